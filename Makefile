@@ -15,6 +15,7 @@ setup: .venv/.app
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 
 # Pins the app's packages for every platform, after a change to pyproject.toml.

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from mbcore.ui import explore, shell
+from mbcore.ui.explore import parts
+from mbcore.ui.shell import frame
 
-with shell.page("Explore") as choice:
-    blanket = explore.find(choice)
+with frame.page("Explore") as choice:
+    blanket = parts.find(choice)
     with st.container():
-        reach = explore.header(choice, blanket)
-    explore.picture(choice, blanket, reach)
-    shell.tabs(explore.panels(choice, blanket))
+        reach = parts.header(choice, blanket)
+    parts.picture(choice, blanket, reach)
+    frame.tabs(parts.panels(choice, blanket))

@@ -18,7 +18,7 @@ from scipy import sparse
 import mbcore
 from benchmarks.tables import table
 from benchmarks.timing import Row, best_time, duration
-from mbcore.data.columns import from_frame, from_matrix
+from mbcore.reading.columns import from_frame, from_matrix
 from mbcore.selectors import MethodSelector
 from mbcore.warmup import compile_all
 

@@ -10,7 +10,7 @@ import pandas as pd
 import mbcore
 from benchmarks.random_networks import KINDS, simulate
 from benchmarks.timing import Row
-from mbcore.evaluation.truth import mean_score
+from mbcore.networks.truth import mean_score
 
 ROWS = (100, 400, 2000, 10_000)
 SEEDS = range(10)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 import mbcore
-from mbcore.evaluation.structure import differences
+from mbcore.networks.structure import differences
 
 NETWORKS = ("lucas", "asia", "sachs", "child", "insurance", "alarm", "hailfinder", "win95pts")
 

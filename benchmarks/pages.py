@@ -18,7 +18,7 @@ import pandas as pd
 from playwright.sync_api import Locator, sync_playwright
 
 import mbcore
-from mbcore.ui.navigation import PAGES
+from mbcore.ui.shell.navigation import PAGES
 from tests.browser import driver
 
 SAMPLES = (("lucas", 1000), ("alarm", 5000))

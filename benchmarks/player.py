@@ -17,7 +17,7 @@ from playwright.sync_api import CDPSession, sync_playwright
 import mbcore
 from benchmarks.timing import reference
 from mbcore.result import Result
-from mbcore.view.player import Film, replay
+from mbcore.view.player import Playback, replay
 from tests.browser import driver
 
 SAMPLES = (("lucas", 1000), ("alarm", 5000), ("insurance10", 5000))
@@ -57,7 +57,7 @@ def busy(devtools: CDPSession) -> float:
 
 def measure() -> list[dict[str, Any]]:
     """Return a row for DCMB on each table."""
-    Film(next(results())[1])  # Loads the kernels.
+    Playback(next(results())[1])  # Loads the kernels.
     rows = []
     with sync_playwright() as playwright:
         page = driver.App(driver.launch(playwright), "").page
@@ -65,7 +65,7 @@ def measure() -> list[dict[str, Any]]:
         devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
         for name, result in results():
             began = time.process_time()
-            film = Film(result).data
+            playback = Playback(result).data
             writing = time.process_time() - began
             page.goto("about:blank")
             page.set_content(replay(result))
@@ -75,9 +75,9 @@ def measure() -> list[dict[str, Any]]:
             rows.append(
                 {
                     "data": name,
-                    "steps": len(film["main"]["steps"]),
+                    "steps": len(playback["main"]["steps"]),
                     "writing (ms)": round(1000 * writing),
-                    "sent (kB)": round(len(json.dumps(film)) / 1000),
+                    "sent (kB)": round(len(json.dumps(playback)) / 1000),
                     "median step (ms)": round(median(times), 1),
                     "CPU per step (ms)": round(1000 * work, 1),
                     "slowest step (ms)": round(max(times), 1),

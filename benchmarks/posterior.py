@@ -19,12 +19,12 @@ import mbcore
 from benchmarks.random_networks import KINDS, simulate
 from benchmarks.timing import Row, best_time, duration, isolated, reference
 from benchmarks.tuning import SETS, real
-from mbcore.data.graphs import read_graph
-from mbcore.data.networks import NETWORKS
 from mbcore.evaluation.calibration import bands
 from mbcore.evaluation.cross_validation import cross_validate
 from mbcore.evaluation.k_surfaces import surface
-from mbcore.evaluation.truth import mean_score
+from mbcore.networks.bundled import NETWORKS
+from mbcore.networks.graph_files import read_graph
+from mbcore.networks.truth import mean_score
 
 SIZES = (500, 1000, 5000)
 PUBLISHED = ("alarm", "alarm3", "child3")

@@ -4,8 +4,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from mbcore.data.columns import from_frame
 from mbcore.data.dataset import Dataset
+from mbcore.reading.columns import from_frame
 
 KINDS = (
     "linear",

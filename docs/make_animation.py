@@ -1,4 +1,4 @@
-"""Film the Steps page losing Fatigue and recovering it: `python -m docs.make_animation`."""
+"""Playback the Steps page losing Fatigue and recovering it: `python -m docs.make_animation`."""
 
 from collections.abc import Iterator
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import fmean
 
 import mbcore
-from mbcore.evaluation.truth import mean_score
 from mbcore.methods.registry import COMMON, METHODS, Method, Option, rivals
+from mbcore.networks.truth import mean_score
 
 PAGE = Path(__file__).with_name("methods.md")
 NETWORKS, SIZES = ("alarm", "alarm3", "child3"), (500, 1000, 5000)

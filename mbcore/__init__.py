@@ -9,11 +9,11 @@ from mbcore.methods.registry import METHODS
 if TYPE_CHECKING:
     from mbcore.api import ci_test, select, select_all
     from mbcore.data.dataset import Dataset
-    from mbcore.data.editor import parse_network
-    from mbcore.data.graphs import read_graph
-    from mbcore.data.networks import load_network
-    from mbcore.data.reading import read_table
-    from mbcore.methods.k_map import k_map
+    from mbcore.kmap import k_map
+    from mbcore.networks.bundled import load_network
+    from mbcore.networks.editor import parse_network
+    from mbcore.networks.graph_files import read_graph
+    from mbcore.reading.table import read_table
     from mbcore.result import Result
 
 __version__ = "0.1.0"
@@ -37,11 +37,11 @@ _HOMES = {
     "Dataset": "data.dataset",
     "Result": "result",
     "ci_test": "api",
-    "load_network": "data.networks",
-    "read_table": "data.reading",
-    "read_graph": "data.graphs",
-    "parse_network": "data.editor",
-    "k_map": "methods.k_map",
+    "load_network": "networks.bundled",
+    "read_table": "reading.table",
+    "read_graph": "networks.graph_files",
+    "parse_network": "networks.editor",
+    "k_map": "kmap",
     "select": "api",
     "select_all": "api",
 }

@@ -15,7 +15,7 @@ from mbcore.independence.outcomes import CITest, Outcome
 from mbcore.independence.tester import Tester
 from mbcore.methods import registry
 from mbcore.methods.registry.common import COMMON, TESTING
-from mbcore.methods.registry.spec import checked
+from mbcore.options import checked
 from mbcore.problem import Problem, column_list
 from mbcore.result import Result
 
@@ -83,7 +83,7 @@ def as_dataset(data: Table) -> Dataset:
             f"The data must be a Dataset or a pandas DataFrame, not {type(data).__name__}. "
             "Read a file with mbcore.read_table, or draw rows with network.sample."
         )
-    from mbcore.data.columns import from_frame
+    from mbcore.reading.columns import from_frame
 
     return from_frame(data)
 

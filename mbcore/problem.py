@@ -16,8 +16,8 @@ from mbcore.independence.choice import make_tester
 from mbcore.independence.tester import Tester
 from mbcore.methods import registry
 from mbcore.methods.registry.common import COMMON, TESTING
-from mbcore.methods.registry.spec import checked
 from mbcore.methods.selection import Selection
+from mbcore.options import checked
 from mbcore.result import Result
 from mbcore.trace import SILENT, Trace
 

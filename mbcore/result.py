@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from mbcore.data.dataset import Dataset
-    from mbcore.explain import Explanation
+    from mbcore.explain.why import Explanation
     from mbcore.methods.selection import Selection
     from mbcore.problem import Problem
 
@@ -196,7 +196,7 @@ class Result:
 
     def why(self, name: str) -> Explanation:
         """Explain why a feature is in or out: the decisions on it, and the deciding test."""
-        from mbcore.explain import why
+        from mbcore.explain.why import why
 
         return why(self, name)
 

@@ -27,12 +27,12 @@ from sklearn.utils.validation import (
 )
 
 from mbcore.api import select
-from mbcore.data.columns import Table, is_plain
 from mbcore.data.dataset import Dataset
-from mbcore.data.spelling import Spelling
 from mbcore.errors import InputError
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.problem import as_list
+from mbcore.reading.columns import TableBuilder, is_plain
+from mbcore.reading.spelling import Spelling
 
 __all__ = ["DCMBSelector", "MICISelector", "MethodSelector", "SADCMBSelector"]
 
@@ -103,7 +103,7 @@ def _dataset(X: Any, y: Any, names: list[str]) -> Dataset:
     target = "y" if getattr(y, "name", None) is None else str(y.name).strip() or "y"
     while target in names:
         target += "'"
-    table, last = Table([*names, target], len(y), None, Spelling()), len(names)
+    table, last = TableBuilder([*names, target], len(y), None, Spelling()), len(names)
     (table.add_frame if isinstance(X, pd.DataFrame) else table.add_array)(X)
     table.add_series(last, y)
     if table.numeric[last]:  # Ranks look like an identifier, but they are the target.

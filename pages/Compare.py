@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from mbcore.ui import compare_design, compare_views, shell
+from mbcore.ui.compare import setup, views
+from mbcore.ui.shell import frame
 
-with shell.page("Compare") as choice:
+with frame.page("Compare") as choice:
     top = st.container(horizontal=True, vertical_alignment="center", wrap=False)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        by_truth = compare_design.judge(choice)
-        methods = compare_design.methods(choice)
+        by_truth = setup.judge(choice)
+        methods = setup.methods(choice)
         with st.popover("Design", icon=":material/tune:"):
-            design = compare_design.details(choice, methods, by_truth)
+            design = setup.details(choice, methods, by_truth)
     with top:
-        shell.heading("How do the methods differ?", design.describe(choice))
-    compare_views.show(choice, design)
+        frame.heading("How do the methods differ?", design.describe(choice))
+    views.show(choice, design)

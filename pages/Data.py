@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from mbcore.ui import shell, sources, state
 from mbcore.ui.data import changes, columns, editor, reading, truth
-from mbcore.ui.link import TYPED
+from mbcore.ui.shell import frame, sources, state
+from mbcore.ui.shell.link import TYPED
 
-with shell.page("Data") as choice:
+with frame.page("Data") as choice:
     above = st.container()
     with above:
         changes.make()
@@ -21,13 +21,13 @@ with shell.page("Data") as choice:
     top = above.container(horizontal=True, vertical_alignment="center", wrap=False)
     with top:
         question = "Was my file read as I meant it?" if upload else "Where do the rows come from?"
-        shell.heading(question, choice.title)
+        frame.heading(question, choice.title)
 
     tabs: dict[str, Callable[[], object]] = {}
-    with above, shell.guard():
+    with above, frame.guard():
         survey = columns.survey(choice)
         with top:
-            shell.figures(survey.counts())
+            frame.figures(survey.counts())
         columns.leak_warning(choice, survey)
         tabs["Columns"] = partial(columns.panel, choice, survey)
     tabs["Rows"] = partial(columns.preview, choice)
@@ -39,4 +39,4 @@ with shell.page("Data") as choice:
     elif choice.network:
         tabs["Network"] = partial(truth.network_panel, choice, choice.network)
     typing = {"Network editor": partial(editor.panel, choice)}
-    shell.tabs(typing | tabs if state.settings().data == TYPED else tabs | typing)
+    frame.tabs(typing | tabs if state.settings().data == TYPED else tabs | typing)

@@ -2,20 +2,21 @@
 
 import streamlit as st
 
-from mbcore.ui import controls, examples, lessons, shell
+from mbcore.ui.lessons import examples, reader
+from mbcore.ui.shell import controls, frame
 
 VIEWS = {
-    "lessons": ("Lessons", lessons.contents),
+    "lessons": ("Lessons", reader.contents),
     "find": ("Find me an example", examples.finder),
     "rules": ("Four rules", examples.four_rules),
     "relevancy": ("Where errors lie", examples.relevancy),
 }
 
-with shell.page("Lessons", method="dcmb") as choice:
-    if lesson := lessons.current():
-        lessons.show(choice, lesson)
+with frame.page("Lessons", method="dcmb") as choice:
+    if lesson := reader.current():
+        reader.show(choice, lesson)
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
-            shell.heading("What should I try first?")
+            frame.heading("What should I try first?")
             show = controls.view(VIEWS)
         show(choice)

@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from mbcore.ui import graphs, shell, state, text, work
-from mbcore.view.mici import STAGES, Analysis
+from mbcore.ui.shell import frame, graphs, state, text, work
+from mbcore.view.graph.mici import STAGES, Analysis
 
-with shell.page("MICI", method="mici") as choice:
+with frame.page("MICI", method="mici") as choice:
     result = choice.select()
     analysis = work.need(
         "Learning the graph", choice.key, lambda: Analysis(result), shared=not choice.private
     )
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        shell.heading(f"What is relevant to {choice.target}?", choice.title)
+        frame.heading(f"What is relevant to {choice.target}?", choice.title)
         figures = analysis.counts()
         if analysis.differences:
             figures["edges that differ"] = analysis.differences.shd
-        shell.figures({label: f"{count:,}" for label, count in figures.items()})
+        frame.figures({label: f"{count:,}" for label, count in figures.items()})
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="sentence"):
         st.markdown(analysis.headline(text.names), width="stretch")
         reach = graphs.reach(analysis.truth or analysis.learnt, choice.target)
@@ -36,15 +36,15 @@ with shell.page("MICI", method="mici") as choice:
 
     def edges() -> None:
         if analysis.differences:
-            shell.figures({words: f"{n:,}" for words, n in analysis.edge_counts().items()})
+            frame.figures({words: f"{n:,}" for words, n in analysis.edge_counts().items()})
         st.dataframe(analysis.edge_table(), hide_index=True)
 
     def how() -> None:
-        shell.notes(result.notes)
+        frame.notes(result.notes)
         st.markdown(STAGES)
 
     bits = {"Bits": st.column_config.NumberColumn(format="%.4f")}
-    shell.tabs(
+    frame.tabs(
         {
             "How it works": how,
             "Every feature": lambda: st.dataframe(

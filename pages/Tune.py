@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mbcore.ui import controls, shell
+from mbcore.ui.shell import controls, frame
 from mbcore.ui.tune import all_targets, annealing, the_map
 
 VIEWS = {
@@ -12,8 +12,8 @@ VIEWS = {
     "conjectures": ("Conjectures", all_targets.conjectures),
 }
 
-with shell.page("Tune", method="dcmb") as choice:
+with frame.page("Tune", method="dcmb") as choice:
     with st.container(horizontal=True, vertical_alignment="center"):
-        shell.heading("What does k change, and which should I use?")
+        frame.heading("What does k change, and which should I use?")
         show = controls.view(VIEWS)
     show(choice)

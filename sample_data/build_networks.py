@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mbcore.data.bif import read_bif
-from mbcore.data.network import Variable
+from mbcore.networks.bif import read_bif
+from mbcore.networks.network import Variable
 
 # The parents of each variable, and P(yes) indexed by their states, "no" first.
 LUCAS = {

@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mbcore.ui.server import serve
+    from mbcore.ui.shell.server import serve
 
     names = own_names(args.host)
     hosts = list(dict.fromkeys([*_LOOPBACK, *names, *args.allow_host]))

@@ -35,7 +35,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
 
 def read(path: str, args: argparse.Namespace) -> Dataset:
     """Read a table with the flags of `add_reading`."""
-    from mbcore.data.reading import read_table
+    from mbcore.reading.table import read_table
 
     return read_table(path, **reading(args))
 

@@ -21,14 +21,14 @@ from typing import TYPE_CHECKING, Any
 from mbcore.commands import arguments, output
 from mbcore.errors import InputError
 from mbcore.methods import registry
-from mbcore.methods.registry.dual_correction import CLASSIFIERS
+from mbcore.prediction.options import CLASSIFIERS
 
 if TYPE_CHECKING:
     from mbcore.data.dataset import Dataset
-    from mbcore.data.network import Network
     from mbcore.evaluation.comparison import Comparison
     from mbcore.evaluation.experiment import Contender, Experiment, Source
     from mbcore.evaluation.ranks import Ranking
+    from mbcore.networks.network import Network
 
 METHODS = ("dcmb", "iamb", "fbed", "mmmb", "pcmb", "bamb", "ccmb")
 NETWORK_ROWS = 1000
@@ -149,14 +149,14 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _experiment(args: argparse.Namespace) -> Experiment:
-    from mbcore.data.network import Network
     from mbcore.evaluation.experiment import Experiment
+    from mbcore.networks.network import Network
 
     contenders = [entry for word in args.methods for entry in _contenders(word)]
     loaded = [_load(name, args) for name in args.data]
     tables = [i for i, data in enumerate(loaded) if not isinstance(data, Network)]
     for i, path in _paired(tables, args.truth, "--truth").items():
-        from mbcore.data.graphs import read_graph
+        from mbcore.networks.graph_files import read_graph
 
         loaded[i] = loaded[i].with_truth(read_graph(path, loaded[i].names))
     known = not tables or args.truth
@@ -177,11 +177,11 @@ def _experiment(args: argparse.Namespace) -> Experiment:
 
 
 def _load(name: str, args: argparse.Namespace) -> Any:
-    from mbcore.data import real
-    from mbcore.data.networks import load_network
+    from mbcore.networks.bundled import load_network
+    from mbcore.reading import bundled_tables
 
-    if name in real.TABLES:
-        return real.load_table(name)
+    if name in bundled_tables.TABLES:
+        return bundled_tables.load_table(name)
     is_network = name.lower().endswith((".bif", ".bif.gz"))
     if is_network or not (Path(name).suffix or Path(name).is_file()):
         return load_network(name)
@@ -203,10 +203,10 @@ def _sources(
     fold_files: dict[int, str],
     by_truth: bool,
 ) -> list[Source]:
-    from mbcore.data import real
-    from mbcore.data.network import Network
     from mbcore.evaluation.cross_validation import read_folds
     from mbcore.evaluation.experiment import Source
+    from mbcore.networks.network import Network
+    from mbcore.reading import bundled_tables
 
     if fold_files and args.rows:
         raise InputError("Given folds cover a whole table. Leave out --rows or --fold-file.")
@@ -219,8 +219,8 @@ def _sources(
         if isinstance(data, Network):
             target = target or (None if by_truth else data.default_target)
             sizes = args.rows or [NETWORK_ROWS]
-        elif args.data[i] in real.TABLES:
-            target = target or real.TARGET
+        elif args.data[i] in bundled_tables.TABLES:
+            target = target or bundled_tables.TARGET
         elif not (target or by_truth):
             raise InputError(f"Say which column of {name} to predict, with --target.")
         folds = read_folds(fold_files[i]) if i in fold_files else None

@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     import pandas as pd
 
-    from mbcore.data.networks import NETWORKS, load_network
+    from mbcore.networks.bundled import NETWORKS, load_network
     from mbcore.view.export import csv_bytes
 
     if args.list:

@@ -53,13 +53,13 @@ def run(args: argparse.Namespace) -> None:
     _check_exports(args)
     from mbcore.api import select
     from mbcore.data.leaks import leaks
-    from mbcore.evaluation.truth import score, true_blanket
+    from mbcore.networks.truth import score, true_blanket
 
     extras: dict[str, Any] = {}
     with output.showing_progress(args.quiet):
         data = arguments.read(args.file, args)
         if args.truth:
-            from mbcore.data.graphs import read_graph
+            from mbcore.networks.graph_files import read_graph
 
             data = data.with_truth(read_graph(args.truth, data.names))
         result = select(data, args.target, method.name, **arguments.options(args))

@@ -1,0 +1,1 @@
+"""The `Dataset`, and what is known about its rows and columns."""

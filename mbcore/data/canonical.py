@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mbcore.data.batches import batches
-from mbcore.data.dataset import MISSING, Dataset
-from mbcore.data.encoding import in_use
+from mbcore.data.dataset import MISSING, Dataset, in_use
 
 _ROUNDS = 64
 

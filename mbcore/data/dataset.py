@@ -181,3 +181,10 @@ class Dataset:
     def with_truth(self, graph: nx.DiGraph | None) -> Dataset:
         """Return the same table with a true graph attached."""
         return replace(self, truth=graph)
+
+
+def in_use(data: Dataset) -> np.ndarray:
+    """Return the positions of the columns that are not left out, in natural order."""
+    if not data.left_out:
+        return data.order
+    return data.order[[data.names[i] not in data.left_out for i in data.order]]

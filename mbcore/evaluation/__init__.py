@@ -1,0 +1,1 @@
+"""Trust, cross-validation and comparisons."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mbcore import progress
-from mbcore.evaluation.truth import true_blanket
+from mbcore.networks.truth import true_blanket
 
 if TYPE_CHECKING:
     import networkx as nx

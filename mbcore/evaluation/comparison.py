@@ -16,8 +16,8 @@ import pandas as pd
 from mbcore.evaluation import runner
 from mbcore.evaluation.cross_validation import BASELINES
 from mbcore.evaluation.experiment import Experiment, Row
-from mbcore.evaluation.journal import FORMAT
 from mbcore.evaluation.ranks import Ranking, rank
+from mbcore.evaluation.results_file import FORMAT
 
 COSTS = ("features", "tests", "seconds")
 """The figures of which less is better."""

@@ -13,12 +13,13 @@ import numpy as np
 
 from mbcore.api import split_options
 from mbcore.data.dataset import Dataset
-from mbcore.data.network import Network
 from mbcore.errors import InputError
-from mbcore.evaluation.cross_validation import BASELINES, assign_folds, check_classifiers
+from mbcore.evaluation.cross_validation import BASELINES, check_classifiers
 from mbcore.methods import registry
-from mbcore.methods.registry.common import SEED
-from mbcore.methods.registry.spec import Option, checked
+from mbcore.methods.registry.spec import Option
+from mbcore.networks.network import Network
+from mbcore.options import SEED, checked
+from mbcore.prediction.folds import assign_folds
 from mbcore.problem import column_list
 
 REPEATS = Option("seeds or folds", int, 5, "Samples or folds for each cell.", 1, 1000)
@@ -129,7 +130,7 @@ class Row:
 
 
 @dataclass(frozen=True, eq=False)
-class Cell:
+class Trial:
     """One unit of work, complete enough to send to another computer."""
 
     key: Key
@@ -161,7 +162,7 @@ class Experiment:
     """Options that every method takes, such as `alpha`."""
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[Trial]:
         """Check the design, and list its cells. All methods meet the same samples and folds."""
         self._check()
         cells = []
@@ -173,7 +174,7 @@ class Experiment:
                     seed = repeat if folds is None else self.seed
                     options = self._options(entry, source.tuned.get(entry.title, {}))
                     cells.append(
-                        Cell(
+                        Trial(
                             key,
                             repeat == repeats[0],
                             source,

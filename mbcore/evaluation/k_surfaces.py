@@ -10,12 +10,12 @@ import numpy as np
 from mbcore import progress
 from mbcore.api import split_options
 from mbcore.data.dataset import Dataset
-from mbcore.data.network import Network
 from mbcore.errors import InputError
-from mbcore.evaluation.truth import Score, score, true_blanket
 from mbcore.methods.k_grid import KGrid
 from mbcore.methods.registry import METHODS
 from mbcore.methods.sa_dcmb import FEW_ROWS, MANY_ROWS, Region, conjectured
+from mbcore.networks.network import Network
+from mbcore.networks.truth import Score, score, true_blanket
 from mbcore.problem import Problem
 from mbcore.result import Result
 

@@ -5,21 +5,21 @@ from __future__ import annotations
 import sys
 from statistics import fmean
 
+from mbcore import clock
 from mbcore.api import select, select_all
 from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
-from mbcore.evaluation import clock
 from mbcore.evaluation.cross_validation import BASELINES, run_fold
-from mbcore.evaluation.experiment import Cell, Row
-from mbcore.evaluation.truth import mean_score
+from mbcore.evaluation.experiment import Row, Trial
+from mbcore.networks.truth import mean_score
 
-Outcome = tuple[dict[str, float], list[str] | None]
+Measured = tuple[dict[str, float], list[str] | None]
 
 _BRIEF = 0.1
 """CPU seconds under which the costs of a first use, such as filling a table, would show."""
 
 
-def measure(cell: Cell) -> Row:
+def measure(cell: Trial) -> Row:
     """Return a cell's figures, or the reason why it has none.
 
     A run that imported a library, or a brief one that is its method's first, is only a rehearsal.
@@ -31,7 +31,7 @@ def measure(cell: Cell) -> Row:
     return row
 
 
-def _attempt(cell: Cell) -> Row:
+def _attempt(cell: Trial) -> Row:
     try:
         data = cell.source.draw(cell.seed)
         figures, selected = clock.within(cell.time_limit, lambda: _run(cell, data))
@@ -44,11 +44,11 @@ def _attempt(cell: Cell) -> Row:
     return Row(*cell.key, "ok", figures=figures, selected=selected)
 
 
-def _run(cell: Cell, data: Dataset) -> Outcome:
+def _run(cell: Trial, data: Dataset) -> Measured:
     return _against_truth(cell, data) if cell.fold_of is None else _by_prediction(cell, data)
 
 
-def _against_truth(cell: Cell, data: Dataset) -> Outcome:
+def _against_truth(cell: Trial, data: Dataset) -> Measured:
     targets, began = cell.source.targets, clock.now()
     if targets:
         results = [select(data, target, cell.method, **cell.options) for target in targets]
@@ -64,7 +64,7 @@ def _against_truth(cell: Cell, data: Dataset) -> Outcome:
     return scores | figures, results[0].selected if len(targets) == 1 else None
 
 
-def _by_prediction(cell: Cell, data: Dataset) -> Outcome:
+def _by_prediction(cell: Trial, data: Dataset) -> Measured:
     (target,) = cell.source.targets
     assert cell.fold_of is not None
     fold = run_fold(

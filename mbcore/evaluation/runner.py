@@ -10,8 +10,8 @@ import joblib
 
 from mbcore import progress
 from mbcore.errors import InputError
-from mbcore.evaluation import journal
-from mbcore.evaluation.experiment import Cell, Experiment, Row
+from mbcore.evaluation import results_file
+from mbcore.evaluation.experiment import Experiment, Row, Trial
 from mbcore.evaluation.measure import measure
 
 ALL_CORES = -1
@@ -34,7 +34,7 @@ def run(
     if not isinstance(jobs, int) or jobs == 0:
         raise InputError(f"jobs must be a number of processes, or -1 for all cores, not {jobs!r}.")
     path, cells = None if results is None else Path(results), experiment.cells
-    stored = _rows(journal.resume(path, experiment.settings()), path) if path else []
+    stored = _rows(results_file.resume(path, experiment.settings()), path) if path else []
     done = {row.key: row for row in stored}
     yield from stored
 
@@ -51,20 +51,20 @@ def run(
 
     for row in remaining():
         if path:
-            journal.append(path, row.to_dict())
+            results_file.append(path, row.to_dict())
         done[row.key] = row
         yield row
         count = f"{len(done):,} of {len(cells):,} runs"
         progress.report(f"{path.name}, {count}" if path else count, len(done) / len(cells))
 
 
-def load(results: str | Path) -> tuple[journal.Record, list[Row]]:
+def load(results: str | Path) -> tuple[results_file.Record, list[Row]]:
     """Return the settings and rows of a results file, finished or not."""
-    settings, records = journal.read(Path(results))
+    settings, records = results_file.read(Path(results))
     return settings, _rows(records, Path(results))
 
 
-def _rows(records: Sequence[journal.Record], path: Path) -> list[Row]:
+def _rows(records: Sequence[results_file.Record], path: Path) -> list[Row]:
     try:
         rows = [Row(**record) for record in records]
     except TypeError:
@@ -73,7 +73,7 @@ def _rows(records: Sequence[journal.Record], path: Path) -> list[Row]:
     return list({row.key: row for row in rows}.values())
 
 
-def _in_parallel(cells: Sequence[Cell], jobs: int, cluster: str | None) -> Iterator[Row]:
+def _in_parallel(cells: Sequence[Trial], jobs: int, cluster: str | None) -> Iterator[Row]:
     if not cells:
         return
     if jobs == 1 and cluster is None:

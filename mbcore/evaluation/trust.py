@@ -13,17 +13,17 @@ import pandas as pd
 
 from mbcore import progress
 from mbcore.errors import InputError
-from mbcore.evaluation.classifiers import title
 from mbcore.evaluation.cross_validation import (
     BASELINES,
     CrossValidation,
-    assign_folds,
     check_classifiers,
     run_fold,
 )
 from mbcore.evaluation.effects import effects
 from mbcore.evaluation.stability import repeated, selection_frequency
 from mbcore.methods.registry.spec import Option
+from mbcore.prediction.classifiers import title
+from mbcore.prediction.folds import assign_folds
 from mbcore.words import listed
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""Encoding, counting, the tests of independence and the `Tester`."""

@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from mbcore.data.account import mostly_missing
-from mbcore.data.dataset import Dataset
-from mbcore.data.encoding import Encoding, encode, in_use, names_only
-from mbcore.data.pooling import FOR_COUNTING, MANY_LEVELS
+from mbcore.data.dataset import Dataset, in_use
 from mbcore.errors import InputError
+from mbcore.independence.encoding import Encoding, encode, names_only
 from mbcore.independence.g2 import g2
+from mbcore.independence.pooling import FOR_COUNTING, MANY_LEVELS
 from mbcore.independence.tester import Tester
+from mbcore.independence.treatments import mostly_missing
 from mbcore.words import listed
 
 

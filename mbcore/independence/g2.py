@@ -15,7 +15,7 @@ ROWS_PER_DF = 5
 """A test with fewer rows than this for each nominal degree of freedom is undecided."""
 
 
-class Table(NamedTuple):
+class G2State(NamedTuple):
     columns: Columns
     cells: Cells
     n_log_n: np.ndarray
@@ -34,7 +34,7 @@ def g2(columns: Columns, rows_per_df: int = ROWS_PER_DF) -> Statistic:
         name="g2",
         symbol="G²",
         walk=_walk,
-        table=lambda: Table(columns, workspace(columns), n_log_n, unit, rows_per_df),
+        table=lambda: G2State(columns, workspace(columns), n_log_n, unit, rows_per_df),
         weight=columns.levels.astype(float),
         budget=n / rows_per_df if rows_per_df else np.inf,
     )
@@ -42,7 +42,7 @@ def g2(columns: Columns, rows_per_df: int = ROWS_PER_DF) -> Statistic:
 
 @part
 def measure_g2(
-    table: Table,
+    table: G2State,
     target: int,
     given: np.ndarray,
     xs: np.ndarray,
@@ -80,7 +80,7 @@ def measure_g2(
 
 @part
 def _test(
-    table: Table, x: int, strata: int, bits: bool, enough: float, needed: float
+    table: G2State, x: int, strata: int, bits: bool, enough: float, needed: float
 ) -> tuple[float, int, int]:
     """Sum G² over the strata. Return it, its degrees of freedom, and the rows counted."""
     columns, cells, f = table.columns, table.cells, table.n_log_n
@@ -128,7 +128,7 @@ def _test(
 
 
 @part
-def _reaches(table: Table, x: int, stratum: int, strata: int, rows: int, needed: float) -> bool:
+def _reaches(table: G2State, x: int, stratum: int, strata: int, rows: int, needed: float) -> bool:
     """Say whether the rows so far, and those sure to come from `stratum` on, decide a test."""
     needed *= table.columns.levels[x] - 1
     if rows < needed and table.columns.complete[x]:

@@ -19,16 +19,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mbcore.data.pooling import level_counts
 from mbcore.independence import g2, moments
 from mbcore.independence.g2 import measure_g2
 from mbcore.independence.moments import add, plus, totals
+from mbcore.independence.pooling import level_counts
 from mbcore.independence.statistic import Statistic
 from mbcore.independence.walk import walker
 from mbcore.kernels import part
 
 if TYPE_CHECKING:
-    from mbcore.data.encoding import Encoding
+    from mbcore.independence.encoding import Encoding
 
 ROWS_FOR_CURVES = 150
 """With fewer rows, curves cost more power than they gain."""
@@ -41,10 +41,10 @@ _COLLINEAR = 1e-11
 """A term is redundant if earlier ones leave less than this variance."""
 
 
-class Table(NamedTuple):
+class RegressionState(NamedTuple):
     terms: moments.Terms
     store: moments.Store
-    counting: g2.Table
+    counting: g2.G2State
     countable: np.ndarray
     """Marks the categories of which G² sees as many levels as a regression, or more."""
     fisher: bool
@@ -72,11 +72,11 @@ def regression(encoding: Encoding, curves: bool | None = None) -> Statistic:
     kurtosis = _kurtosis(encoding, curved)
     side = int(min(moments.MOST_TERMS, terms.width.sum(), n + 1))
 
-    def table() -> Table:
+    def table() -> RegressionState:
         members, first = np.empty((2, p + 3), np.int64)
         sums, factor = np.empty((2, side * side))
         workspace = members, first, sums, factor, side, np.empty(n, np.uint32), np.zeros(n, bool)
-        return Table(
+        return RegressionState(
             terms, moments.store(terms), counting.table(), countable, fisher, kurtosis, *workspace
         )
 
@@ -99,7 +99,7 @@ def _kurtosis(encoding: Encoding, curved: bool) -> np.ndarray:
 
 @part
 def _regression(
-    t: Table,
+    t: RegressionState,
     target: int,
     given: np.ndarray,
     xs: np.ndarray,
@@ -144,12 +144,12 @@ def _regression(
 
 
 @part
-def _present(t: Table, x: int) -> int:
+def _present(t: RegressionState, x: int) -> int:
     return len(t.lost) - t.terms.gap_start[x + 1] + t.terms.gap_start[x]
 
 
 @part
-def _lose(t: Table, x: int, lost: int) -> int:
+def _lose(t: RegressionState, x: int, lost: int) -> int:
     """Extend `t.lost[:lost]` with the rows in which `x` is missing."""
     for gap in range(t.terms.gap_start[x], t.terms.gap_start[x + 1]):
         row = t.terms.gaps[gap]
@@ -160,13 +160,13 @@ def _lose(t: Table, x: int, lost: int) -> int:
 
 
 @part
-def _restore(t: Table, start: int, end: int) -> None:
+def _restore(t: RegressionState, start: int, end: int) -> None:
     for i in range(start, end):
         t.is_lost[t.lost[i]] = False
 
 
 @part
-def _sum(t: Table, new: int, redo: int, last: int, shared: int, lost: int) -> int:
+def _sum(t: RegressionState, new: int, redo: int, last: int, shared: int, lost: int) -> int:
     """Put in `factor` the sums of the members from `redo` on, over the rows that are not lost.
 
     `sums` keeps them without the first `shared` lost rows, and lacks the members from `new` on.
@@ -188,7 +188,7 @@ def _sum(t: Table, new: int, redo: int, last: int, shared: int, lost: int) -> in
 
 
 @part
-def _test(t: Table, redo: int, last: int, rows: int) -> tuple[float, int]:
+def _test(t: RegressionState, redo: int, last: int, rows: int) -> tuple[float, int]:
     """Return the statistic and its degrees of freedom."""
     y, x, end, side, f = t.first[last - 1], t.first[last], t.first[last + 1], t.side, t.factor
     cholesky(f, side, t.first[0], t.first[redo], end, y, x, _COLLINEAR * len(t.lost))

@@ -17,7 +17,7 @@ from mbcore.independence.search import Search
 from mbcore.independence.statistic import Statistic
 
 if TYPE_CHECKING:
-    from mbcore.data.encoding import Encoding
+    from mbcore.independence.encoding import Encoding
 
 _OUTCOMES = {
     walk.DEPENDENT: Outcome.DEPENDENT,

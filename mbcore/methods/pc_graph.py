@@ -7,8 +7,8 @@ from itertools import combinations
 from mbcore import progress
 from mbcore.independence.tester import Tester
 from mbcore.independence.walk import TIE
-from mbcore.methods.orientation import Pattern
 from mbcore.methods.selection import Arcs
+from mbcore.networks.orientation import Pattern
 from mbcore.trace import Kind, Trace
 
 Triple = tuple[int, int, int]

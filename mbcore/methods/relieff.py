@@ -6,7 +6,7 @@ import numpy as np
 
 from mbcore import progress
 from mbcore.data.canonical import canonical_order
-from mbcore.data.encoding import Encoding
+from mbcore.independence.encoding import Encoding
 from mbcore.independence.tester import Tester
 from mbcore.kernels import kernel, part
 from mbcore.methods.blocks.as_numbers import raw_numbers

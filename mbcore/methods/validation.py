@@ -10,10 +10,10 @@ import numpy as np
 from mbcore import progress
 from mbcore.data.canonical import canonical
 from mbcore.data.dataset import Dataset
-from mbcore.evaluation.classifiers import Holdout
-from mbcore.evaluation.cross_validation import assign_folds
 from mbcore.independence.tester import Tester
 from mbcore.methods.k_grid import Cell, KGrid
+from mbcore.prediction.classifiers import Holdout
+from mbcore.prediction.folds import assign_folds
 
 
 class Validation:
@@ -74,8 +74,8 @@ class _Part:
         inner = ci.refit(holdout.data.take(holdout.train), keep=self._kept)
         x = inner.encoding.variable(holdout.target)
         # On fewer rows, the target may turn constant or become the copy of another column.
-        twins = [] if x is None else inner.encoding.copies(x)
-        self._kept += [name for name in twins if name != holdout.target][:1]
+        copies = [] if x is None else inner.encoding.copies(x)
+        self._kept += [name for name in copies if name != holdout.target][:1]
         self.grid = None if x is None or x in inner.kept else KGrid(inner, x, correct_neighbours)
         self._losses: dict[tuple[int, ...], float] = {}
 

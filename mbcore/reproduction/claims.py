@@ -11,7 +11,7 @@ import numpy as np
 from mbcore.evaluation.comparison import Case
 from mbcore.evaluation.k_surfaces import by_size, contests
 from mbcore.methods.registry import METHODS
-from mbcore.methods.registry.dual_correction import CLASSIFIERS as TITLES
+from mbcore.prediction.options import CLASSIFIERS as TITLES
 from mbcore.reproduction import published, tables
 from mbcore.reproduction.experiments import CLASSIFIERS, MICI_CLASSIFIERS, Findings
 from mbcore.reproduction.plan import REAL

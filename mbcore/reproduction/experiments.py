@@ -7,14 +7,14 @@ from itertools import product
 
 import numpy as np
 
-from mbcore.data import real
-from mbcore.data.networks import load_network
-from mbcore.evaluation import journal
+from mbcore.evaluation import results_file
 from mbcore.evaluation.comparison import Case, Comparison
 from mbcore.evaluation.cross_validation import read_folds
 from mbcore.evaluation.experiment import Contender, Experiment, Source
 from mbcore.evaluation.k_surfaces import Surface, best_k, by_size, surface
 from mbcore.methods.registry import METHODS
+from mbcore.networks.bundled import load_network
+from mbcore.reading import bundled_tables
 from mbcore.reproduction import published
 from mbcore.reproduction.plan import Plan
 
@@ -54,12 +54,12 @@ def _surfaces(plan: Plan, name: str) -> list[Surface]:
     """Figures 2 to 4."""
     network, path = load_network(name), plan.folder / f"surfaces-{name}.jsonl"
     settings = {"surfaces": network.sample(100).hash, "sizes": plan.sizes, "seeds": plan.seeds}
-    done = {(r["rows"], r["seed"]): r for r in journal.resume(path, settings)}
+    done = {(r["rows"], r["seed"]): r for r in results_file.resume(path, settings)}
     for rows, seed in product(plan.sizes, range(plan.seeds)):
         if (rows, seed) not in done:
             scores = surface(network.sample(rows, seed), **_PAPERS).scores.tolist()
             done[rows, seed] = {"rows": rows, "seed": seed, "scores": scores}
-            journal.append(path, done[rows, seed])
+            results_file.append(path, done[rows, seed])
     return [
         Surface(r["rows"], len(network.variables), np.array(r["scores"])) for r in done.values()
     ]
@@ -130,7 +130,11 @@ def _mici(plan: Plan) -> Comparison:
     parts = []
     contenders = [Contender(name) for name in published.methods("MICI 1")]
     for name in plan.mici:
-        if (data := real.load_table(name) if name in real.TABLES else plan.table(name)) is not None:
+        if (
+            data := bundled_tables.load_table(name)
+            if name in bundled_tables.TABLES
+            else plan.table(name)
+        ) is not None:
             source = Source(name, data, data.names[-1:])
             experiment = Experiment([source], contenders, MICI_CLASSIFIERS, plan.mici_folds)
             parts.append(plan.run(f"mici-{name}", experiment))

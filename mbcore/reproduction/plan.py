@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mbcore.data.dataset import Dataset
-from mbcore.data.reading import read_table
 from mbcore.errors import InputError
 from mbcore.evaluation import runner
 from mbcore.evaluation.comparison import Comparison
 from mbcore.evaluation.experiment import Experiment
+from mbcore.reading.table import read_table
 
 REAL = (
     "leuk", "arcene", "prostate", "lungcancer", "ovarian", "breastcancer", "dexter", "madelon",

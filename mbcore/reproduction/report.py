@@ -13,13 +13,14 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from mbcore import __version__
-from mbcore.data.networks import NETWORKS
 from mbcore.evaluation.comparison import Comparison
 from mbcore.evaluation.k_surfaces import Surface, by_size
 from mbcore.methods.registry import METHODS
+from mbcore.networks.bundled import NETWORKS
 from mbcore.reproduction import claims, published, tables
 from mbcore.reproduction.experiments import CLASSIFIERS, TIMED_TARGETS, Findings
-from mbcore.view import critical_difference, k_surfaces, measures, theme
+from mbcore.view import measures
+from mbcore.view.charts import critical_difference, k_surfaces, theme
 from mbcore.view.page import bullets, page, paragraph, section, table
 from mbcore.words import counted, listed
 

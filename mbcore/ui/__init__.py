@@ -1,0 +1,1 @@
+"""The Streamlit app: the shell, and one module or folder per page."""

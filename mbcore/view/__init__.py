@@ -1,0 +1,1 @@
+"""Drawings and exports of finished results. Nothing here runs an algorithm."""

@@ -9,10 +9,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from mbcore.data.account import treatments
 from mbcore.data.dataset import Dataset
 from mbcore.data.leaks import leaks
-from mbcore.data.network import Network
+from mbcore.independence.treatments import treatments
+from mbcore.networks.network import Network
 from mbcore.problem import Problem
 from mbcore.words import listed
 

@@ -6,8 +6,8 @@ from html import escape
 
 import numpy as np
 
-from mbcore.evidence import Evidence, Stratum
-from mbcore.view import wording
+from mbcore.explain import wording
+from mbcore.explain.evidence import Evidence, Stratum
 
 _MOST_STRATA, _MOST_LEVELS = 12, 8
 _MOST_DOTS, _SLICES = 400, 8

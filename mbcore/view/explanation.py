@@ -7,12 +7,14 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mbcore.view import counts, vocabulary, wording
+from mbcore.blame import wording as blame_wording
+from mbcore.explain import wording
+from mbcore.view import counts, vocabulary
 
 if TYPE_CHECKING:
     from mbcore.blame import Blame
-    from mbcore.evidence import Evidence
-    from mbcore.explain import Explanation
+    from mbcore.explain.evidence import Evidence
+    from mbcore.explain.why import Explanation
 
 
 @cache
@@ -46,11 +48,11 @@ def html(explanation: Explanation) -> str:
 
 def _blame(blame: Blame) -> str:
     label = vocabulary.MARKS[blame.error].label
-    remedy = wording.errors.remedy(blame)
+    remedy = blame_wording.remedy(blame)
     return (
         f'<section class="blame" style="--error:var(--mb-{blame.error})">'
         f'<h4><span class="mb-node {blame.error}">{label}</span>Cause: {blame.cause}</h4>'
-        f"<p>{wording.html(wording.errors.cause(blame))}</p>"
+        f"<p>{wording.html(blame_wording.cause(blame))}</p>"
         f"{remedy and f'<p class=remedy>{wording.html(remedy)}</p>'}</section>"
     )
 

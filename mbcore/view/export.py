@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from mbcore.errors import unknown
-from mbcore.evaluation.structure import each_edge
-from mbcore.view.blanket import Blanket
-from mbcore.view.mici import Analysis
+from mbcore.networks.structure import each_edge
+from mbcore.view.graph.blanket import Blanket
+from mbcore.view.graph.mici import Analysis
+from mbcore.view.graph.svg import svg, xml_safe
 from mbcore.view.script import Origin, script
-from mbcore.view.svg import svg, xml_safe
 
 if TYPE_CHECKING:
     import networkx as nx

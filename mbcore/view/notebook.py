@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING
 
-from mbcore.view import graph, wording
-from mbcore.view.blanket import Blanket
+from mbcore.explain import wording
+from mbcore.view.graph import drawing
+from mbcore.view.graph.blanket import Blanket
 from mbcore.view.player import replay
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def player(result: Result) -> Replay:
 
 def summary(result: Result) -> str:
     """Return the result in a sentence, its blanket as a picture, and its notes."""
-    page = graph.standalone(Blanket(result).panels(), _GRAPH_HEIGHT)
+    page = drawing.standalone(Blanket(result).panels(), _GRAPH_HEIGHT)
     notes = "".join(f"<li>{escape(note)}</li>" for note in result.notes)
     return (
         f"<div><p>{wording.html(wording.runs.closing(result))}</p>"

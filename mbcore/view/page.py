@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from mbcore.view import svg, vocabulary
+from mbcore.view import vocabulary
 from mbcore.view.document import document
+from mbcore.view.graph import svg
 
 
 def page(title: str, lead: str, sections: Iterable[str], script: str = "") -> str:

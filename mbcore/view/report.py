@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 import mbcore
-from mbcore.data.account import TESTS, treatments
 from mbcore.data.leaks import leaks
 from mbcore.errors import InputError
 from mbcore.evaluation.trust import NO_LEVERS, Trust, assess
+from mbcore.independence.treatments import TESTS, treatments
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.view import summary
 from mbcore.view import trust as wording
-from mbcore.view.blanket import Blanket
+from mbcore.view.charts.probabilities import LEAST, ROLES, worth_showing
+from mbcore.view.graph.blanket import Blanket
+from mbcore.view.graph.svg import svg
 from mbcore.view.page import bullets, code, page, paragraph, section, table
-from mbcore.view.probabilities import LEAST, ROLES, worth_showing
 from mbcore.view.script import Origin, script
-from mbcore.view.svg import svg
 from mbcore.view.vocabulary import MARKS
 from mbcore.words import listed
 

@@ -6,7 +6,7 @@ import html
 from collections.abc import Callable, Sequence
 
 from mbcore.methods.registry import METHODS
-from mbcore.view.blanket import MOST, Blanket
+from mbcore.view.graph.blanket import MOST, Blanket
 from mbcore.view.vocabulary import MARKS
 from mbcore.words import listed
 

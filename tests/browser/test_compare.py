@@ -5,7 +5,7 @@ import re
 from statistics import fmean
 
 import mbcore
-from mbcore.evaluation.truth import score
+from mbcore.networks.truth import score
 
 
 def plot(app):

@@ -1,7 +1,7 @@
 """What every page owes to the shell: links, privacy, literal names and Stop."""
 
 import mbcore
-from mbcore.ui.navigation import PAGES
+from mbcore.ui.shell.navigation import PAGES
 
 HOSTILE = {
     "Lung_cancer": "<script>alert(1)</script>",

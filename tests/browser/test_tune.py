@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import mbcore
 from mbcore.evaluation import k_surfaces
-from mbcore.view.k_surfaces import findings
+from mbcore.view.charts.k_surfaces import findings
 
 LINK = {"data": "alarm", "rows": 500, "seed": 0, "target": "INTUBATION"}
 ALARM = mbcore.load_network("alarm")

@@ -12,9 +12,9 @@ from nbclient import NotebookClient
 from streamlit.testing.v1 import AppTest
 
 import mbcore
-from mbcore.cli import build_parser, main
+from mbcore.commands.main import build_parser, main
 from mbcore.selectors import MethodSelector
-from mbcore.ui import link
+from mbcore.ui.shell import link
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

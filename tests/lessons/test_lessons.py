@@ -7,12 +7,12 @@ import networkx as nx
 import pytest
 
 import mbcore
-from mbcore.evaluation.phenomena import PHENOMENA, examples
+from mbcore.explain.wording.phrases import p_value, plain
+from mbcore.lessons import LESSONS
+from mbcore.lessons.kit import Lab
+from mbcore.lessons.phenomena import PHENOMENA, examples
 from mbcore.problem import Problem
-from mbcore.view import paper
-from mbcore.view.lessons import LESSONS
-from mbcore.view.lessons.kit import Lab
-from mbcore.view.wording.phrases import p_value, plain
+from mbcore.view.charts import paper
 
 ALARM = mbcore.load_network("alarm")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mbcore.data.dataset import MISSING
-from mbcore.data.encoding import Encoding
+from mbcore.independence.encoding import Encoding
 
 
 class Terms(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mbcore.methods.posterior.graphs import Graphs
-from mbcore.methods.posterior.hunches import hidden_parents
+from mbcore.methods.posterior.interactions import hidden_parents
 from mbcore.methods.posterior.scores import Scorer
 
 
@@ -32,7 +32,7 @@ class Candidates:
         second = gains(scorer, everyone, list(_best(self._alone, 1)))
         ranks = [np.argsort(np.argsort(-g, kind="stable")) for g in (self._alone, second)]
         self.parents = _best(-np.minimum(ranks[0], ranks[1] + 0.5), width)
-        self.hunches = np.zeros(len(everyone), int)
+        self.interactions = np.zeros(len(everyone), int)
         """For each variable, the mask of a set that is worth scoring, however poor its subsets."""
         self.discount = np.zeros(self._alone.shape)
         """Child × parent: what is taken off the edge's prior cost."""
@@ -55,7 +55,9 @@ class Candidates:
         ):
             merit = np.where(wanted, np.maximum(merit, least), merit)
         self.parents = _best(merit, width)
-        self.hunches = np.take_along_axis(self._hidden, self.parents, 1) @ (1 << np.arange(width))
+        self.interactions = np.take_along_axis(self._hidden, self.parents, 1) @ (
+            1 << np.arange(width)
+        )
 
 
 def _hub_discount(arcs: np.ndarray) -> np.ndarray:

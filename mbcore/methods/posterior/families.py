@@ -45,7 +45,7 @@ def score_families(scorer: Scorer, pool: Candidates, size_prior: np.ndarray) -> 
         # Every pair is scored, a small set may hold one hopeless subset, and a large set none.
         spared = 2 if size == 2 else size < _LARGE
         wanted = alive[smaller].sum(axis=1, dtype=np.uint8) >= size - spared
-        wanted |= masks[:, None] & ~pool.hunches == 0
+        wanted |= masks[:, None] & ~pool.interactions == 0
         child, i = np.nonzero(wanted.T | (width <= _ALWAYS))
         if not len(child):
             break

@@ -7,7 +7,7 @@ import numpy as np
 
 from mbcore import progress
 from mbcore.data.canonical import canonical_order
-from mbcore.data.encoding import Encoding
+from mbcore.independence.encoding import Encoding
 from mbcore.methods.posterior.candidates import Candidates
 from mbcore.methods.posterior.families import score_families
 from mbcore.methods.posterior.gaps import Completion

@@ -7,10 +7,10 @@ import numpy as np
 
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.information import entropy, mutual_information
-from mbcore.methods.posterior.beliefs import Beliefs
 from mbcore.methods.posterior.choice import alternatives, best_set
 from mbcore.methods.posterior.graphs import Graphs
 from mbcore.methods.posterior.learn import learn
+from mbcore.methods.posterior.marginals import Marginals
 from mbcore.methods.posterior.region import WHOLE_TABLE, grow_region
 from mbcore.methods.selection import Arcs, Selection
 from mbcore.trace import Trace
@@ -29,21 +29,23 @@ def posterior(
     region, graphs = _sampled(ci, target, options)
     names = [ci.encoding.names[x] for x in region]
     copies = int(np.count_nonzero(ci.encoding.variable_of == target))
-    beliefs = Beliefs(graphs, region.index(target), names, [*map(region.index, ci.kept)], copies)
-    members = [region[x] for x in beliefs.members.tolist()]
-    groups = alternatives(beliefs.inside, lambda i, j: _alike(ci, members[i], members[j]))
+    marginals = Marginals(
+        graphs, region.index(target), names, [*map(region.index, ci.kept)], copies
+    )
+    members = [region[x] for x in marginals.members.tolist()]
+    groups = alternatives(marginals.inside, lambda i, j: _alike(ci, members[i], members[j]))
     if threshold is None:
-        chosen = best_set(beliefs.inside, groups)
+        chosen = best_set(marginals.inside, groups)
     else:
-        chosen = np.flatnonzero(beliefs.shares > threshold).tolist()
+        chosen = np.flatnonzero(marginals.shares > threshold).tolist()
 
-    neighbours = {members[i] for i in chosen if not beliefs.is_spouse(i)}
+    neighbours = {members[i] for i in chosen if not marginals.is_spouse(i)}
     spouses = {
-        members[i]: [region[c] for c in beliefs.shared_children(i) if region[c] in neighbours]
+        members[i]: [region[c] for c in marginals.shared_children(i) if region[c] in neighbours]
         for i in chosen
         if members[i] not in neighbours
     }
-    probabilities = dict(zip(members, beliefs.shares.tolist(), strict=True))
+    probabilities = dict(zip(members, marginals.shares.tolist(), strict=True))
     probabilities |= {x: 0.0 for x in ci.features(target) if x not in probabilities}
     return Selection(
         members=sorted(members[i] for i in chosen),
@@ -54,8 +56,8 @@ def posterior(
         },
         probabilities=probabilities,
         graph=partial(_likely_graph, graphs, region),
-        notes=_notes(ci, region, beliefs),
-        details=beliefs,
+        notes=_notes(ci, region, marginals),
+        details=marginals,
     )
 
 
@@ -80,7 +82,7 @@ def _likely_graph(graphs: Graphs, region: list[int]) -> tuple[list[int], Arcs]:
     return region, [(region[a], region[b]) for a, b in np.argwhere(kept).tolist()]
 
 
-def _notes(ci: Tester, region: list[int], beliefs: Beliefs) -> list[str]:
+def _notes(ci: Tester, region: list[int], marginals: Marginals) -> list[str]:
     notes = []
     if len(region) < ci.n_variables:
         notes.append(
@@ -92,12 +94,12 @@ def _notes(ci: Tester, region: list[int], beliefs: Beliefs) -> list[str]:
             "Posterior used every row: each missing value was drawn from what the rest of its "
             "row suggests, which assumes that values are missing at random."
         )
-    if beliefs.copies > 1:
+    if marginals.copies > 1:
         notes.append(
-            f"The data cannot say which of the target's {beliefs.copies} identical columns has the "
-            f"links to the rest, so every probability is divided by {beliefs.copies}."
+            f"The data cannot say which of the target's {marginals.copies} identical columns has "
+            f"the links to the rest, so every probability is divided by {marginals.copies}."
         )
-    if unsettled := beliefs.unsettled:
+    if unsettled := marginals.unsettled:
         notes.append(
             f"The chains disagree about {listed(unsettled)}, so those probabilities are rough. "
             "More chains or sweeps would settle them."

@@ -15,7 +15,7 @@ _FITTING_PASSES = 4
 _TINY = 1e-200
 
 
-class Table(NamedTuple):
+class FamilyTable(NamedTuple):
     counts: np.ndarray
     """A row for each combination of the parents seen; the last row is their sum. After the
     child's levels comes the row's total."""
@@ -28,9 +28,9 @@ class Table(NamedTuple):
     ratio: np.ndarray
 
 
-def empty_table(levels: int) -> Table:
+def empty_table(levels: int) -> FamilyTable:
     """Allocate room for a child with up to this many levels."""
-    return Table(
+    return FamilyTable(
         counts=np.empty((MOST_CELLS + 1, levels + 1), np.int64),
         first=np.empty(_MOST_PARENTS + 1, np.int64),
         labels=np.empty((_MOST_PARENTS, MOST_CELLS), np.int64),
@@ -41,7 +41,7 @@ def empty_table(levels: int) -> Table:
 
 
 @part
-def gate(priors: Priors, table: Table, n_cells: int, levels: int) -> tuple[float, float]:
+def gate(priors: Priors, table: FamilyTable, n_cells: int, levels: int) -> tuple[float, float]:
     """One combination of the parents differs from all the rest, as in a noisy AND.
 
     The second figure expects that combination to determine the child.
@@ -61,7 +61,7 @@ def gate(priors: Priors, table: Table, n_cells: int, levels: int) -> tuple[float
 
 
 @part
-def additive(priors: Priors, table: Table, n_cells: int, levels: int, k: int) -> float:
+def additive(priors: Priors, table: FamilyTable, n_cells: int, levels: int, k: int) -> float:
     """The k parents' effects add on the log-odds scale.
 
     The factor is approximate: the best fit, less what each parent would cost on its own.
@@ -102,7 +102,7 @@ def additive(priors: Priors, table: Table, n_cells: int, levels: int, k: int) ->
 
 
 @part
-def _match_margin(table: Table, n_cells: int, levels: int, j: int) -> None:
+def _match_margin(table: FamilyTable, n_cells: int, levels: int, j: int) -> None:
     """One step of iterative proportional fitting: scale the fit to parent j's own table."""
     counts, first, labels, margins, fitted, ratio = table
     for row in range(first[j], first[j + 1]):

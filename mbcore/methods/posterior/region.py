@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mbcore import progress
-from mbcore.data.encoding import Encoding
+from mbcore.independence.encoding import Encoding
 from mbcore.methods.posterior.candidates import gains
 from mbcore.methods.posterior.scores import Scorer
 

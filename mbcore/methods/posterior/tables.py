@@ -11,7 +11,7 @@ from mbcore.methods.posterior.dirichlet import N_PRIORS, Priors, empty_priors, e
 from mbcore.methods.posterior.patterns import (
     MOST_CELLS,
     MOST_LEVELS,
-    Table,
+    FamilyTable,
     additive,
     empty_table,
     gate,
@@ -24,7 +24,7 @@ GATE, SHARP_GATE, ADDITIVE, N_MODELS = range(N_PRIORS, N_PRIORS + 4)
 class Scratch(NamedTuple):
     cells: Cells
     priors: Priors
-    table: Table
+    table: FamilyTable
     example: np.ndarray
     """A row of the data from each cell."""
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numba
 
-from mbcore.evaluation.clock import charged
+from mbcore.clock import charged
 from mbcore.progress import tick
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbcore.data.encoding import Encoding
+from mbcore.independence.encoding import Encoding
 from mbcore.independence.moments import BEND
 
 

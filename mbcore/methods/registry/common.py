@@ -1,9 +1,7 @@
 """The options of every method, and the pseudocode of blocks that several families share."""
 
 from mbcore.methods.registry.spec import Option, listing
-
-SEED = Option("seed", int, 0, "Seed of the methods that draw random numbers.", 0, 2**32 - 1)
-"""Every method accepts it; one that lists it among its own options receives it."""
+from mbcore.options import SEED
 
 TESTING = (
     Option(

@@ -1,28 +1,15 @@
 """Entries for DCMB and its self-tuning form."""
 
-from mbcore.methods.registry.common import SEED, SPOUSES
+from mbcore.methods.registry.common import SPOUSES
 from mbcore.methods.registry.spec import Method, Option, listing
+from mbcore.options import SEED
+from mbcore.prediction.options import CLASSIFIER
 
 _CITATION = (
     "Guo, Yu, Liu, Cao and Li, Causal Feature Selection With Dual Correction, "
     "IEEE TNNLS, doi:10.1109/TNNLS.2022.3178075"
 )
 
-CLASSIFIERS = {
-    "nb": "naive Bayes",
-    "knn": "10 nearest neighbours",
-    "tree": "decision tree",
-    "svm": "SVM",
-    "mlp": "MLP",
-}
-CLASSIFIER = Option(
-    "classifier",
-    str,
-    "nb",
-    "The model whose accuracy on held-out rows chooses k.",
-    choices=tuple(CLASSIFIERS),
-    estimator=True,
-)
 _CORRECT_NEIGHBOURS = Option(
     "correct_neighbours",
     bool,

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from mbcore.methods.registry.common import SEED
 from mbcore.methods.registry.spec import Method, Option
+from mbcore.options import SEED
 
 _N_FEATURES = Option(
     "n_features",

@@ -1,7 +1,7 @@
 """The entry for blanket probabilities."""
 
-from mbcore.methods.registry.common import SEED
 from mbcore.methods.registry.spec import Method, Option
+from mbcore.options import SEED
 
 METHODS = (
     Method(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from mbcore.errors import InputError
-from mbcore.ui import text
+from mbcore.ui.shell import text
 
 _KEY = "mb.data.change"
 

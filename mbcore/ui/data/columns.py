@@ -8,11 +8,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from mbcore.data.columns import TYPES
 from mbcore.problem import Problem
-from mbcore.ui import sources, state, text, work
-from mbcore.ui.choice import Choice
+from mbcore.reading.columns import TYPES
 from mbcore.ui.data import changes
+from mbcore.ui.shell import sources, state, text, work
+from mbcore.ui.shell.choice import Choice
 from mbcore.view.columns import LEFT_OUT, USES, Survey, first_rows, left_out_in_words
 
 PAGE = 200

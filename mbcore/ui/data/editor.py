@@ -6,11 +6,11 @@ from functools import partial
 
 import streamlit as st
 
-from mbcore.data.editor import MAX_CHARACTERS, parse_edges, parse_network, with_strength
-from mbcore.ui import controls, shell, sources, state, text
-from mbcore.ui.choice import Choice
+from mbcore.networks.editor import MAX_CHARACTERS, parse_edges, parse_network, with_strength
 from mbcore.ui.data import changes, truth
-from mbcore.ui.link import TYPED
+from mbcore.ui.shell import controls, frame, sources, state, text
+from mbcore.ui.shell.choice import Choice
+from mbcore.ui.shell.link import TYPED
 
 _SYNTAX = (
     "One edge to a line: `A -> B`, or `A -> B : 0.8` with a strength from −1 to 1. "
@@ -33,7 +33,7 @@ def panel(choice: Choice) -> None:
             on_click=lambda: _use(st.session_state["edges"]),
         )
         st.caption(_SYNTAX)
-    with shell.guard():
+    with frame.guard():
         edges = parse_edges(typed)
         with sliders.container(height=480, border=False, key="strengths"):
             for parent, child, strength in edges.edges(data="strength"):

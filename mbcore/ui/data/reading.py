@@ -8,11 +8,11 @@ from typing import Any
 
 import streamlit as st
 
-from mbcore.data.layout import SEPARATORS
-from mbcore.data.reading import glimpse
-from mbcore.data.spelling import MISSING_MARKS
-from mbcore.ui import shell, sources, text, work
+from mbcore.reading.dialect import SEPARATORS
+from mbcore.reading.spelling import MISSING_MARKS
+from mbcore.reading.table import glimpse
 from mbcore.ui.data import changes
+from mbcore.ui.shell import frame, sources, text, work
 
 _CHOICES: dict[str, dict[Any, str]] = {
     "header": {True: "Names", False: "Values"},
@@ -27,7 +27,7 @@ _AUTOMATIC = "Automatic"
 def failed_upload(file: sources.Pending) -> None:
     """Say why a file could not be read, and offer the options that may settle it."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        shell.heading(f"How should {file.name} be read?", "The data in use has not changed.")
+        frame.heading(f"How should {file.name} be read?", "The data in use has not changed.")
         st.button("Give up on this file", on_click=sources.dismiss)
     st.error(text.message(file.message), icon=":material/error:")
     options(file.name, file.content, {})

@@ -7,14 +7,14 @@ from functools import partial
 import networkx as nx
 import streamlit as st
 
-from mbcore.data.graphs import read_graph
-from mbcore.data.network import Network
-from mbcore.ui import graphs, sources, state, text
-from mbcore.ui.choice import Choice
+from mbcore.networks.graph_files import read_graph
+from mbcore.networks.network import Network
 from mbcore.ui.data import changes, columns
-from mbcore.view import layout
-from mbcore.view.blanket import true_panel
+from mbcore.ui.shell import graphs, sources, state, text
+from mbcore.ui.shell.choice import Choice
 from mbcore.view.columns import probability_table
+from mbcore.view.graph import layout
+from mbcore.view.graph.blanket import true_panel
 
 _FORMATS = """
 | Format | Looks like |

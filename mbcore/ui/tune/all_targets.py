@@ -9,10 +9,10 @@ import streamlit as st
 
 from mbcore.evaluation import k_surfaces
 from mbcore.evaluation.k_surfaces import SIZES, Surface
-from mbcore.ui import charts, controls, link, shell, state, work
-from mbcore.ui.choice import Choice
+from mbcore.ui.shell import charts, controls, frame, link, state, work
+from mbcore.ui.shell.choice import Choice
 from mbcore.ui.tune.common import without_k
-from mbcore.view import k_surfaces as figures
+from mbcore.view.charts import k_surfaces as figures
 
 _OFFERED = (100, 250, 500, 1000, 2500, 5000, 10_000, 20_000)
 _MOST_SIZES = 4
@@ -21,7 +21,7 @@ _SAMPLES = {"5": "5 samples", "10": "10", "20": "20"}
 
 def surfaces(choice: Choice) -> None:
     """Show Figures 2 to 4."""
-    shell.truth(choice)
+    frame.truth(choice)
     with st.container(horizontal=True, vertical_alignment="center"):
         measure = controls.switch("measure", "Measure", figures.TITLES)
         flat = (
@@ -44,7 +44,7 @@ def surfaces(choice: Choice) -> None:
 
 def conjectures(choice: Choice) -> None:
     """Test both conjectures, at sizes on either side of the number of columns."""
-    shell.truth(choice)
+    frame.truth(choice)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             "**Conjecture 1:** with fewer rows than columns, much OR and little AND is best.  \n"

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 import streamlit as st
 
-from mbcore.evaluation import classifiers
 from mbcore.methods.registry import METHODS
 from mbcore.methods.sa_dcmb import Tuning
-from mbcore.ui import controls, player, shell, state, work
-from mbcore.ui.choice import Choice
+from mbcore.prediction import classifiers
+from mbcore.ui.shell import controls, frame, player, state, work
+from mbcore.ui.shell.choice import Choice
 
 _METHOD = METHODS["sa-dcmb"]
 
@@ -54,7 +54,7 @@ def show(choice: Choice) -> None:
         remedy = "another target, or fewer rows" if score.folds else "inner folds"
         advice = f"This map is flat: try {remedy}."
     with summary:
-        shell.figures(figures)
+        frame.figures(figures)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(
             f"These scores come from the {score.rows:,} rows that chose k, and are not test "

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from mbcore.ui.choice import Choice
+from mbcore.ui.shell.choice import Choice
 
 
 def without_k(choice: Choice) -> dict[str, Any]:

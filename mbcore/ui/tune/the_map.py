@@ -10,18 +10,19 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from mbcore.evaluation import classifiers
-from mbcore.evaluation.truth import score, true_blanket
+from mbcore.kmap import KMap, growing_map
 from mbcore.methods.k_grid import Cell
-from mbcore.methods.k_map import KMap, growing_map
 from mbcore.methods.validation import Validation
-from mbcore.ui import charts, controls, graphs, k_sliders, state, text, work
-from mbcore.ui.choice import Choice
+from mbcore.networks.truth import score, true_blanket
+from mbcore.prediction import classifiers
+from mbcore.ui.shell import charts, controls, graphs, k_sliders, state, text, work
+from mbcore.ui.shell.choice import Choice
 from mbcore.ui.tune.common import map_key
-from mbcore.view import k_cuts, layout
-from mbcore.view.blanket import Blanket
-from mbcore.view.k_map import Shading, heat_map
-from mbcore.view.k_surfaces import TITLES
+from mbcore.view.charts import k_cuts
+from mbcore.view.charts.k_map import Shading, heat_map
+from mbcore.view.charts.k_surfaces import TITLES
+from mbcore.view.graph import layout
+from mbcore.view.graph.blanket import Blanket
 from mbcore.words import counted
 
 FOLDS = 5

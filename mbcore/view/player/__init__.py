@@ -1,4 +1,4 @@
-"""The step player. Python writes a `Film`; the scripts here show it, and decide nothing."""
+"""The step player. Python writes a `Playback`; the scripts here show it, and decide nothing."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from mbcore.errors import InputError
 from mbcore.methods import registry
 from mbcore.view import explanation
 from mbcore.view.document import document, literal
-from mbcore.view.player.film import Film
+from mbcore.view.player.playback import Playback
 
 if TYPE_CHECKING:
     from mbcore.result import Result
 
-__all__ = ["Film", "css", "markup", "plays", "replay", "script"]
+__all__ = ["Playback", "css", "markup", "plays", "replay", "script"]
 
 _HERE = Path(__file__).parent
 _ALONE = (
@@ -51,6 +51,6 @@ def replay(result: Result) -> str:
     title = registry.METHODS[result.method].title
     if not plays(result.method):
         raise InputError(f"{title} takes no steps that could be played. Choose a causal method.")
-    data = literal({"film": Film(result).complete(), "fills": True})
+    data = literal({"playback": Playback(result).complete(), "fills": True})
     play = f'{script()}\nplay(document.querySelector(".mb-player"), {data}, {{}})'
     return document(f"{title} on {result.target}", _ALONE + css(), markup(), play)

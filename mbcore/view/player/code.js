@@ -5,16 +5,16 @@ class Code {
     this.root = root;
   }
 
-  draw({ film, step, outer }) {
+  draw({ playback, step, outer }) {
     const callers = outer.map((step) => step.asks);
     const [outermost] = callers[0] ?? step.line ?? [0];
-    const called = film.code[0][1].findIndex((text) => text.includes(film.code[outermost][0]));
+    const called = playback.code[0][1].findIndex((text) => text.includes(playback.code[outermost][0]));
     if (outermost && called >= 0) callers.unshift([0, called]);
     this.root.replaceChildren();
     const [open, line] = step.line ?? callers.pop() ?? [];
-    for (const [i, j] of callers) this.list(film.code[i], j, "caller", true);
-    if (open !== undefined) this.list(film.code[open], line, "now");
-    else film.code.forEach((listing) => this.list(listing));
+    for (const [i, j] of callers) this.list(playback.code[i], j, "caller", true);
+    if (open !== undefined) this.list(playback.code[open], line, "now");
+    else playback.code.forEach((listing) => this.list(listing));
     const now = this.root.querySelector(".now");
     this.root.scrollTop = now ? now.offsetTop + 2 * now.offsetHeight - this.root.clientHeight : 0;
   }

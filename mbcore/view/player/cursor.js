@@ -1,4 +1,4 @@
-// Moving through a film. A position is a path of step numbers, from the main run inwards, and
+// Moving through a playback. A position is a path of step numbers, from the main run inwards, and
 // perhaps the number of a single test. A step's tests, or its nested run, come before the step.
 
 class Missing {
@@ -10,8 +10,8 @@ class Missing {
 const at = (path, test = null) => ({ path, test });
 
 class Cursor {
-  constructor(film, canFetch) {
-    Object.assign(this, { film, canFetch, details: new Map(Object.entries(film.details)) });
+  constructor(playback, canFetch) {
+    Object.assign(this, { playback, canFetch, details: new Map(Object.entries(playback.details)) });
   }
 
   // With a server to ask, an absent detail interrupts the move. Without one, it is passed over.
@@ -29,7 +29,7 @@ class Cursor {
   }
 
   run(path) {
-    return path.length === 1 ? this.film.main : this.inner(path.slice(0, -1));
+    return path.length === 1 ? this.playback.main : this.inner(path.slice(0, -1));
   }
 
   step(path) {
@@ -64,7 +64,7 @@ class Cursor {
   }
 
   seek(from, by, fits) {
-    const { steps } = this.film.main;
+    const { steps } = this.playback.main;
     for (let i = from; steps[i]; i += by) if (fits(steps[i])) return at([i]);
     return null;
   }
@@ -92,7 +92,7 @@ class Cursor {
     return at(path, test ? +test : null);
   }
 
-  // The same step in another film or, if it has gone, the last before it that is still there.
+  // The same step in another playback or, if it has gone, the last before it that is still there.
   carry({ path, test }, before) {
     const found = [];
     for (let depth = 1; depth <= path.length; depth++) {

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from mbcore.blame import blame
-from mbcore.evaluation.truth import true_blanket, true_neighbours
-from mbcore.evidence import history, last_move
+from mbcore.blame import wording as blame_wording
+from mbcore.explain.evidence import history, last_move
+from mbcore.networks.truth import true_blanket, true_neighbours
 from mbcore.trace import INSIDE, Kind, Place, Trace
-from mbcore.view import wording
 
 if TYPE_CHECKING:
     from mbcore.result import Result
@@ -25,7 +25,7 @@ def mistakes(result: Result, trace: Trace, whole: bool) -> dict[int, dict[str, A
     truth = result.truth
     if truth is None or trace.target < 0:
         return {}
-    target, words = result.name(trace.target), wording.errors
+    target, words = result.name(trace.target), blame_wording
     neighbours, blanket = true_neighbours(truth, target), true_blanket(truth, target)
     selected = trace.selected()
     removed = [step.variables[0] for step in trace.steps if step.kind is Kind.REMOVE]

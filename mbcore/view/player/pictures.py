@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from mbcore.trace import INSIDE, Trace
-from mbcore.view import graph, layout
+from mbcore.view.graph import drawing, layout
 
 if TYPE_CHECKING:
     from mbcore.result import Result
@@ -59,7 +59,7 @@ class Pictures:
             "nodes": [[name, x, y, layout.width(name)] for name, (x, y) in at.items()],
             "edges": edges,
             "bends": self._curves(at, links),
-            "frame": graph.frame(at),
+            "frame": drawing.frame(at),
         }
 
     def _curves(self, at: layout.Positions, links: Iterable[tuple[str, str]]) -> list[list[Any]]:

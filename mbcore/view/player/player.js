@@ -26,34 +26,34 @@ class Player {
     this.root.classList.toggle("compact", Boolean(data.compact));
     this.root.style.height = data.height ?? "100vh";
     if (data.zoom !== earlier?.zoom || !earlier) this.zoom = data.zoom ?? "decisions";
-    const fresh = data.film.id !== earlier?.film.id;
-    if (fresh) this.load(data.film);
+    const fresh = data.playback.id !== earlier?.playback.id;
+    if (fresh) this.load(data.playback);
     for (const [key, detail] of data.more ?? []) this.cursor.details.set(key, detail);
 
     if (!earlier || (!host.moved && (data.start !== earlier.start || (fresh && data.start !== "0")))) {
       this.move((cursor) => cursor.read(data.start ?? "0") ?? this.stale());
     } else if (fresh) {
-      const same = earlier.film.main.target === data.film.main.target && earlier.film.title === data.film.title;
+      const same = earlier.playback.main.target === data.playback.main.target && earlier.playback.title === data.playback.title;
       this.move((cursor) => (same ? cursor.carry(position, before) : at([0])));
     } else if (this.waiting) {
       this.attempt(this.waiting);
     }
   }
 
-  load(film) {
-    this.cursor = new Cursor(film, Boolean(this.host.need));
+  load(playback) {
+    this.cursor = new Cursor(playback, Boolean(this.host.need));
     this.position = at([0]);
     const followed = this.follow.value;
-    this.follow.replaceChildren(new Option("Follow…", ""), ...film.main.cast.map((name) => new Option(name, name)));
-    this.follow.value = film.main.cast.includes(followed) ? followed : "";
-    this.part("jumps").children[0].disabled = !film.main.steps.some(isCorrection);
-    this.part("jumps").children[1].disabled = !film.main.steps.some(isMistake);
+    this.follow.replaceChildren(new Option("Follow…", ""), ...playback.main.cast.map((name) => new Option(name, name)));
+    this.follow.value = playback.main.cast.includes(followed) ? followed : "";
+    this.part("jumps").children[0].disabled = !playback.main.steps.some(isCorrection);
+    this.part("jumps").children[1].disabled = !playback.main.steps.some(isMistake);
     this.retime();
     this.draw();
   }
 
   retime() {
-    this.timeline.build(this.cursor.film.main.steps, this.follow.value);
+    this.timeline.build(this.cursor.playback.main.steps, this.follow.value);
     this.follow.nextElementSibling.disabled = !this.follow.value;
   }
 
@@ -116,7 +116,7 @@ class Player {
     const test = tests?.rows[position.test];
     const summary = this.zoom === "phases" && !test && step.summary;
     return {
-      film: cursor.film, canFetch: cursor.canFetch, position, run, step, tests, test, summary,
+      playback: cursor.playback, canFetch: cursor.canFetch, position, run, step, tests, test, summary,
       state: stateAfter(run, path.at(-1) - (test ? 1 : 0)),
       outer: path.slice(0, -1).map((_, i) => cursor.step(path.slice(0, i + 1))),
       active: test ? [test[0]] : summary ? [] : (step.vars ?? []),
@@ -138,8 +138,8 @@ class Player {
     this.trail(view);
   }
 
-  caption({ film, step, test, summary }) {
-    const [sentence, figures] = test ? tell(film, step.against, test) : [summary || step.text, ""];
+  caption({ playback, step, test, summary }) {
+    const [sentence, figures] = test ? tell(playback, step.against, test) : [summary || step.text, ""];
     const objection = test ? test[6] : !summary && step.mistake;
     say(this.part("sentence"), sentence);
     this.part("sentence").classList.toggle("long", sentence.length > (objection ? 130 : 220));
@@ -148,10 +148,10 @@ class Player {
     this.notice = null;
   }
 
-  trail({ film, run, step, outer, tests, position: { path, test }, canFetch }) {
+  trail({ playback, run, step, outer, tests, position: { path, test }, canFetch }) {
     const runs = outer.map((step) => `${step.phase} › run of ${marked(step.vars[0])} › `);
     const count = test === null ? `${path.at(-1)} of ${run.steps.length - 1}` : `test ${test + 1} of ${tests.rows.length}`;
-    say(this.part("where"), `${runs.join("") || `${film.title} › `}${outer.length ? "" : `${marked(step.phase)} · `}${count}`);
+    say(this.part("where"), `${runs.join("") || `${playback.title} › `}${outer.length ? "" : `${marked(step.phase)} · `}${count}`);
     const [drawn, total] = [run.picture.nodes.length, run.steps[0].sizes.candidate + 1];
     this.part("drawn").textContent = drawn < total && !step.walk ? `${drawn} of ${total.toLocaleString("en")} drawn` : "";
     const door = this.part("trail .door");

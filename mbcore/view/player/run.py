@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mbcore.explain import wording
+from mbcore.explain.wording.templates import places
 from mbcore.trace import INSIDE, Kind, Place, Step, Trace
-from mbcore.view import wording
-from mbcore.view.blanket import Blanket
+from mbcore.view.graph.blanket import Blanket
 from mbcore.view.player import walks
 from mbcore.view.player.mistakes import mistakes
 from mbcore.view.player.pictures import Pictures
-from mbcore.view.wording.templates import places
 
 if TYPE_CHECKING:
     from mbcore.result import Result

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from mbcore.evidence import Evidence
+from mbcore.explain import wording
+from mbcore.explain.evidence import Evidence
 from mbcore.independence.outcomes import CITest, Outcome, Query
 from mbcore.trace import Step
-from mbcore.view import wording
 
 if TYPE_CHECKING:
     from mbcore.result import Result

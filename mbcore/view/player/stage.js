@@ -93,7 +93,7 @@ class Stage {
     if (arrow) addShape(group, "polygon", { points: "0,0 -9,4 -9,-4", transform: `translate(${end.x} ${end.y}) rotate(${turn})` });
   }
 
-  drawLegend({ film }) {
+  drawLegend({ playback }) {
     this.legend.replaceChildren();
     const drawn = { true: "true edge", beneath: "true edge", found: "link found", learnt: "learnt edge", probe: "tested" };
     for (const [kind, words] of Object.entries(drawn)) {
@@ -105,8 +105,8 @@ class Stage {
     for (const key of ["correct", "false_positive", "false_negative"]) {
       if (!this.layer.querySelector(`.mb-node.${key}`)) continue;
       const entry = add(this.legend, "span");
-      add(entry, "i", "", film.marks[key].glyph).style.background = `var(--mb-${key})`;
-      entry.append(film.marks[key].label);
+      add(entry, "i", "", playback.marks[key].glyph).style.background = `var(--mb-${key})`;
+      entry.append(playback.marks[key].label);
     }
   }
 

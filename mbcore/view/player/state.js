@@ -34,10 +34,10 @@ function learn(state, { join, cut, against, vars = [], arcs = [] }, run) {
 }
 
 // The classes of the shared vocabulary that a variable wears.
-function dress(name, { run, state, step, test, film }) {
+function dress(name, { run, state, step, test, playback }) {
   if (name === run.target) return "mb-node target";
   const place = state.places.get(name) ?? "discarded";
-  const role = { member: film.role, spouse: "spouse", discarded: "other" }[place] ?? place;
+  const role = { member: playback.role, spouse: "spouse", discarded: "other" }[place] ?? place;
   const marks = state.marks?.get(name) ?? [role, state.badges.get(name) ?? ""];
   const wrong = !test && step.wronged?.includes(name) ? (isInside(place) ? "false_positive" : "false_negative") : "";
   return ["mb-node", ...marks.filter((mark) => !wrong || mark !== "other"), wrong].join(" ");

@@ -5,9 +5,9 @@ class Tests {
     this.root = root;
   }
 
-  draw({ film, step, tests, position, canFetch }) {
+  draw({ playback, step, tests, position, canFetch }) {
     const { root } = this;
-    if (!tests || tests !== this.tests) this.fill(film, step, tests, canFetch);
+    if (!tests || tests !== this.tests) this.fill(playback, step, tests, canFetch);
     this.tests = tests;
     root.querySelector(".now")?.classList.remove("now");
     const now = root.querySelector(`[data-test="${position.test}"]`);
@@ -15,7 +15,7 @@ class Tests {
     if (now) now.closest("div").scrollTop = now.offsetTop - 2 * now.offsetHeight;
   }
 
-  fill(film, step, tests, canFetch) {
+  fill(playback, step, tests, canFetch) {
     const { root } = this;
     root.replaceChildren();
     if (step.against === undefined || tests?.rows.length === 0 || !(tests || canFetch)) return;
@@ -40,9 +40,9 @@ class Tests {
 }
 
 // The sentence and the figures of one test. Python wrote the words; this fills in the names.
-function tell(film, against, [name, given, statistic, df, p, outcome]) {
+function tell(playback, against, [name, given, statistic, df, p, outcome]) {
   const fields = { x: marked(name), target: marked(against), given: given.map(marked).join(", "), p };
-  const template = `${film.questions[given.length ? "given" : "alone"]} ${film.answers[outcome]}`;
+  const template = `${playback.questions[given.length ? "given" : "alone"]} ${playback.answers[outcome]}`;
   const sentence = template.replace(/\{(\w+)\}/g, (_, field) => fields[field]);
-  return [sentence, statistic && `${film.symbol} = ${statistic}, df = ${df}.`];
+  return [sentence, statistic && `${playback.symbol} = ${statistic}, df = ${df}.`];
 }

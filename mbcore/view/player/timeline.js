@@ -32,8 +32,8 @@ class Timeline {
     });
   }
 
-  draw({ film, position: { path } }) {
-    const { steps } = film.main;
+  draw({ playback, position: { path } }) {
+    const { steps } = playback.main;
     this.range.value = path[0];
     this.range.ariaValueText = `Step ${path[0]} of ${steps.length - 1}: ${steps[path[0]].phase}`;
     this.root.style.setProperty("--at", `${(100 * (path[0] + 0.5)) / steps.length}%`);

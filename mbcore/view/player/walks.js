@@ -7,8 +7,8 @@ class Walks {
     this.root = root;
   }
 
-  draw({ film, run, position }) {
-    if (film.map !== this.map) this.build(film.map);
+  draw({ playback, run, position }) {
+    if (playback.map !== this.map) this.build(playback.map);
     const moves = run.steps.slice(0, position.path[0] + 1).flatMap((step) => (step.walk?.cell ? [step.walk] : []));
     for (const layer of this.layers) layer.replaceChildren();
     for (const move of moves) this.drawMove(move, moves.at(-1).walk ?? move.walk);

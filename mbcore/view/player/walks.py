@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from mbcore.methods.annealing import COLDEST, HOTTEST
 from mbcore.trace import Step
-from mbcore.view import theme, vocabulary
+from mbcore.view import vocabulary
+from mbcore.view.charts import theme
 
 if TYPE_CHECKING:
     from mbcore.result import Result

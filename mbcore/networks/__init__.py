@@ -1,0 +1,1 @@
+"""Networks, their files and samples, d-separation, and scores against a truth."""

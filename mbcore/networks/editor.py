@@ -1,0 +1,105 @@
+"""A network typed as text, such as `Rain -> Wet : 0.8`."""
+
+from __future__ import annotations
+
+import re
+from itertools import chain, pairwise, product
+
+import networkx as nx
+import numpy as np
+
+from mbcore.errors import InputError
+from mbcore.networks.graph_files import ARROW, NOT_A_CAUSE, junk
+from mbcore.networks.network import Network, Variable, require_acyclic
+from mbcore.reading.spelling import tidy
+
+DEFAULT_STRENGTH = 0.6
+MAX_VARIABLES, MAX_PARENTS, MAX_CHARACTERS = 60, 8, 5000
+
+EXAMPLE = """\
+Cloudy -> Rain : 0.7
+Cloudy -> Sprinkler : -0.5
+Rain -> Wet_grass : 0.8
+Sprinkler -> Wet_grass : 0.7
+Wet_grass -> Slippery : 0.6
+Rain -> Umbrellas : 0.3
+"""
+
+_STRENGTH = re.compile(r"(.*?)(?:\s*:\s*|\s+(?=[-+−]?\d*\.\d))([-+−]?(?:\d*[.,])?\d+)")
+_NAME = re.compile(r"\w[\w .'-]{0,39}")
+
+
+def parse_network(text: str) -> Network:
+    """Build a network of yes/no variables from lines such as `A -> B : 0.8`.
+
+    A line may be a chain (`A -> B -> C`), a fan (`A, B -> C`) or a lone name. A strength, from
+    -1 to 1, is how much the chance of "yes" rises when an only parent turns to "yes". Several
+    parents add their effects on the log-odds.
+
+    >>> parse_network("Rain -> Wet : 0.8").variables["Wet"].table.round(2).tolist()
+    [[0.9, 0.1], [0.1, 0.9]]
+    """
+    graph = parse_edges(text)
+    variables = {}
+    for name in graph:
+        parents = tuple(graph.predecessors(name))
+        strengths = np.array([graph[p][name]["strength"] for p in parents])
+        signs = np.array(list(product((-1, 1), repeat=len(parents))))
+        # Short of 1, so that two certain parents who disagree cancel.
+        lean = np.tanh(signs @ np.arctanh(strengths * (1 - 1e-15))).reshape([2] * len(parents))
+        table = np.stack([1 - lean, 1 + lean], axis=-1) / 2
+        variables[name] = Variable(("no", "yes"), parents, table)
+    return Network("typed", "Your network", variables, description="A network typed as edges.")
+
+
+def parse_edges(text: str) -> nx.DiGraph:
+    """Return the typed graph, with a `strength` on each edge."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"The text is past the limit of {MAX_CHARACTERS:,} characters. Shorten it."
+        )
+    graph = nx.DiGraph()
+    for number, line in enumerate(text.split("\n"), start=1):
+        for statement in filter(None, map(tidy, line.partition("#")[0].split(";"))):
+            _add(graph, number, statement)
+    if not 2 <= len(graph) <= MAX_VARIABLES:
+        raise InputError(
+            f"A typed network has 2 to {MAX_VARIABLES} variables, and this has {len(graph)}. "
+            "Write one edge on each line, as in A -> B."
+        )
+    for name, n_parents in graph.in_degree:
+        if n_parents > MAX_PARENTS:
+            raise InputError(f"{name!r} has {n_parents} parents. Give it {MAX_PARENTS} at most.")
+    require_acyclic(graph)
+    return graph
+
+
+def with_strength(text: str, parent: str, child: str, strength: float) -> str:
+    """Return the network, written one edge to a line, with one strength changed."""
+    graph = parse_edges(text)
+    graph[parent][child]["strength"] = strength
+    edges = [f"{a} -> {b} : {value:g}" for a, b, value in graph.edges(data="strength")]
+    # A variable's place decides its random numbers, so keep the order, and with it the sample.
+    lines = (
+        edges
+        if list(dict.fromkeys(chain(*graph.edges))) == list(graph)
+        else [", ".join(graph), *edges]
+    )
+    return "\n".join(lines) + "\n"
+
+
+def _add(graph: nx.DiGraph, number: int, statement: str) -> None:
+    path, strength = statement, DEFAULT_STRENGTH
+    if weighted := _STRENGTH.fullmatch(statement):
+        path, strength = weighted[1], float(weighted[2].replace(",", ".").replace("−", "-"))
+    groups = [list(map(tidy, part.split(","))) for part in ARROW.split(path)[::2]]
+    names = [name for group in groups for name in group]
+    if NOT_A_CAUSE.search(path) or not all(map(_NAME.fullmatch, names)):
+        raise junk(number, statement, "Write A -> B or A -> B : 0.8, with short, plain names.")
+    if len(groups) == 1 and (weighted or (len(names) == 1 and " " in path and path not in graph)):
+        raise junk(number, statement, "Put an arrow between names, as in A -> B.")
+    if abs(strength) > 1:
+        raise junk(number, statement, "Give a strength from -1 to 1.")
+    graph.add_nodes_from(names)
+    for parents, children in pairwise(groups):
+        graph.add_edges_from(product(parents, children), strength=strength)

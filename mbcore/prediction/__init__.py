@@ -1,0 +1,1 @@
+"""Models, folds and held-out scores."""

@@ -1,0 +1,306 @@
+"""The one place that decides what each column of a table is."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from mbcore.data.batches import batches
+from mbcore.data.dataset import MISSING, Dataset, natural_order
+from mbcore.errors import InputError, unknown
+from mbcore.progress import tick
+from mbcore.reading.cells import MOST_LEVELS, Column, Labels
+from mbcore.reading.spelling import MISSING_MARKS, Spelling
+from mbcore.words import listed
+
+if TYPE_CHECKING:
+    from scipy.sparse import sparray, spmatrix
+
+TYPES = ("category", "numeric")
+MAX_COLUMNS = 50_000
+
+Types = Mapping[str, str] | str | None
+"""A type for some columns by name, or one for all."""
+
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|key|no|nr)\.?$|^id[\W_]|^Unnamed: 0$)|[a-z]I[Dd]$")
+
+
+def from_frame(
+    frame: pd.DataFrame,
+    *,
+    types: Types = None,
+    missing: Collection[object] = MISSING_MARKS,
+    merge_case: bool = True,
+) -> Dataset:
+    """Type the columns of a DataFrame.
+
+    `types` maps names to "category" or "numeric". A column named there is never left out.
+
+    >>> data = from_frame(pd.DataFrame({"dose": [0.5, 1.0, 2.5], "sex": ["f", "m", "?"]}))
+    >>> data.numeric.tolist(), data.levels[0]
+    ([True, False], ('f', 'm'))
+    """
+    table = TableBuilder(frame.columns.tolist(), len(frame), types, Spelling(missing, merge_case))
+    table.add_frame(frame)
+    return table.finish()
+
+
+def from_matrix(
+    matrix: np.ndarray | sparray | spmatrix,
+    names: Sequence[str] | None = None,
+    *,
+    types: Types = None,
+) -> Dataset:
+    """Type the columns of a rows × columns array, dense or sparse. Names default to X1, X2, …."""
+    if matrix.ndim != 2 or (names is not None and len(names) != matrix.shape[1]):
+        raise InputError(
+            f"The data has shape {matrix.shape}. Give rows × columns, with a name for each column."
+        )
+    labels = [""] * matrix.shape[1] if names is None else names
+    table = TableBuilder(labels, matrix.shape[0], types, Spelling())
+    table.add_array(matrix)
+    return table.finish()
+
+
+def is_plain(dtype: object) -> bool:
+    """Say whether a dtype is one of NumPy's real numbers or booleans."""
+    return isinstance(dtype, np.dtype) and dtype.kind in "biuf"
+
+
+def check_width(n_columns: int) -> None:
+    """Refuse a table that is too wide."""
+    if n_columns > MAX_COLUMNS:
+        raise InputError(
+            f"The table has more than the limit of {MAX_COLUMNS:,} columns. Keep fewer, "
+            "or check that variables are in columns and cases in rows."
+        )
+
+
+class TableBuilder:
+    """Collects columns in any order, typing each as it arrives, and then makes the Dataset."""
+
+    def __init__(
+        self, labels: Collection[object], n_rows: int, types: Types, spelling: Spelling
+    ) -> None:
+        check_width(len(labels))
+        if not n_rows or not len(labels):
+            lacking = "rows" if len(labels) else "columns"
+            raise InputError(f"The table has no {lacking}. Give one row for each case.")
+        self.n_rows = n_rows
+        self.spelling = spelling
+        self.notes: dict[str, list[str]] = defaultdict(list)
+        self.names = self._name(labels)
+        self.forced = _forced_types(self.names, types)
+        self.left_out: dict[int, str] = {}
+        self.numeric = np.zeros(len(labels), dtype=bool)
+        self.slot = np.zeros(len(labels), dtype=np.intp)
+        self.levels: list[tuple[object, ...]] = []
+        self.codes = [np.empty((0, n_rows), dtype=np.int16)]
+        self.numbers = [np.empty((0, n_rows))]
+        self.n_numeric = 0
+
+    def _name(self, labels: Collection[object]) -> tuple[str, ...]:
+        written = [" ".join(map(str, x)).strip() if type(x) is tuple else str(x) for x in labels]
+        if "" not in written and len(set(written)) == len(written):
+            return tuple(written)
+        names: dict[str, None] = {}
+        taken = set(written)
+        copies: dict[str, int] = defaultdict(lambda: 1)
+        for i, label in enumerate(written):
+            name = stem = label or f"X{i + 1}"
+            while name in names or (name != label and name in taken):
+                copies[stem] += 1
+                name = f"{stem} ({copies[stem]})"
+            names[name] = None
+            if label and name != label:
+                self.notes["Repeated names were numbered, resulting"].append(name)
+        return tuple(names)
+
+    def add_frame(self, frame: pd.DataFrame) -> None:
+        """Add a DataFrame as the first columns, with its plain numbers a block at a time."""
+        plain = defaultdict(list)
+        for i, dtype in enumerate(frame.dtypes.tolist()):
+            if is_plain(dtype):
+                plain[dtype].append(i)
+            else:
+                self.add_series(i, frame.iloc[:, i])
+        for places in plain.values():
+            block = frame if len(places) == frame.shape[1] else frame.iloc[:, places]
+            self.add_matrix(places, block.to_numpy().T)
+
+    def add_array(self, matrix: np.ndarray | sparray | spmatrix) -> None:
+        """Add a rows × columns array, dense or sparse, as the first columns."""
+        if not is_plain(matrix.dtype):
+            return self.add_frame(pd.DataFrame(matrix))
+        by_column = np.asarray(matrix).T if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
+        return self.add_matrix(np.arange(matrix.shape[1]), by_column)
+
+    def add_series(self, place: int, values: pd.Series | np.ndarray) -> None:
+        """Add one column of any dtype."""
+        if is_plain(values.dtype):
+            self.add_matrix([place], np.asarray(values)[None])
+            return
+        column = Column(self.names[place], self.spelling, self.forced[place])
+        self._add_cells(place, column, column.from_series(pd.Series(values)))
+
+    def add_text(self, place: int, codes: np.ndarray, texts: list[str]) -> None:
+        """Add a column of text, given as each row's position in `texts`."""
+        column = Column(self.names[place], self.spelling, self.forced[place])
+        self._add_cells(place, column, column.from_text(codes, texts))
+
+    def _add_cells(self, place: int, column: Column, cells: np.ndarray | Labels) -> None:
+        tick()
+        for note in column.notes:
+            self.notes[note].append(column.name)
+        if isinstance(cells, Labels):
+            self._add_labels(place, cells)
+        else:
+            self.add_matrix([place], cells[None])
+
+    def add_matrix(
+        self, places: Sequence[int] | np.ndarray, by_column: np.ndarray | sparray
+    ) -> None:
+        """Add columns of numbers, one to a row of `by_column`."""
+        for batch in batches(len(places), self.n_rows):
+            block = by_column[batch]
+            block = block if isinstance(block, np.ndarray) else block.toarray()
+            self._add_numbers(np.asarray(places[batch]), block)
+
+    def _add_numbers(self, places: np.ndarray, block: np.ndarray) -> None:
+        boolean = block.dtype.kind == "b"
+        # NumPy's vectorised sort needs 32 bits or more.
+        wide = block.dtype if block.itemsize >= 4 else np.promote_types(block.dtype, np.int32)
+        block = np.ascontiguousarray(block, dtype=wide)
+        if self.spelling.missing_numbers:
+            block = np.where(np.isin(block, self.spelling.missing_numbers), np.nan, block)
+        if block.dtype.kind == "f" and (infinite := np.isinf(block)).any():
+            block = np.where(infinite, np.nan, block)
+            self.notes["Infinite values count as missing"] += [
+                self.names[i] for i in places[infinite.any(axis=1)]
+            ]
+        ranked = np.sort(block, axis=1)
+        first = ranked == ranked  # False for NaN, which sorts last.
+        present = np.count_nonzero(first, axis=1)
+        first[:, 1:] &= ranked[:, 1:] != ranked[:, :-1]
+        distinct = np.count_nonzero(first, axis=1)
+        whole = np.ones(len(block), dtype=bool)
+        if block.dtype.kind == "f":
+            whole = ~(np.floor(ranked) < ranked).any(axis=1)
+
+        forced = self.forced[places]
+        few = (distinct <= 2) | (whole & (distinct <= MOST_LEVELS))
+        category = np.where(forced == "", few, forced == "category")
+        for k in np.flatnonzero((distinct < 2) | (whole & ~few & (2 * distinct > present))):
+            self._judge_numbers(places[k], ranked[k, : present[k]], distinct[k])
+
+        if category.any():
+            rows = slice(None) if category.all() else category
+            values = ranked[rows][first[rows]]
+            levels = _split_levels(values.astype(bool) if boolean else values, distinct[rows])
+            self._add_codes(places[rows], _codes(block[rows], values, distinct[rows]), levels)
+        if not category.all():
+            chosen = places[~category]
+            self.numeric[chosen] = True
+            self.slot[chosen] = self.n_numeric + np.arange(len(chosen))
+            self.n_numeric += len(chosen)
+            self.numbers.append(block[~category].astype(float, copy=False))
+
+    def _judge_numbers(self, place: int, ranked: np.ndarray, distinct: int) -> None:
+        if distinct < 2:
+            self.left_out[place] = self._why_constant(len(ranked))
+        elif distinct == len(ranked) > 0.9 * (float(ranked[-1]) - float(ranked[0]) + 1):
+            self.left_out[place] = "an identifier: it numbers the rows"
+        elif _ID_NAME.search(self.names[place]):
+            self.left_out[place] = "an identifier, by its name and because most rows differ"
+
+    def _add_labels(self, place: int, column: Labels) -> None:
+        distinct, present = len(column.levels), int(np.count_nonzero(column.codes != MISSING))
+        if distinct < 2:
+            self.left_out[place] = self._why_constant(present)
+        elif distinct > MOST_LEVELS and 2 * distinct > present:
+            words = np.mean([len(str(level).split()) for level in column.levels[:200]])
+            kind = "free text" if words > 3 else "an identifier"
+            self.left_out[place] = f"{kind}: {distinct:,} different values in {present:,} rows"
+        codes = column.codes.astype(_code_type(distinct))[None]
+        self._add_codes(np.array([place]), codes, [column.levels])
+
+    def _why_constant(self, present: int) -> str:
+        if present == self.n_rows:
+            return "constant: every row has the same value"
+        return "constant: every row that is not empty has the same value" if present else "empty"
+
+    def _add_codes(
+        self, places: np.ndarray, codes: np.ndarray, levels: list[tuple[object, ...]]
+    ) -> None:
+        self.slot[places] = len(self.levels) + np.arange(len(places))
+        self.levels += levels
+        self.codes.append(codes)
+
+    def finish(self, notes: Iterable[str] = ()) -> Dataset:
+        """Return the Dataset, with `notes` ahead of what typing has to say."""
+        data = Dataset(
+            names=self.names,
+            order=natural_order(self.names),
+            numeric=self.numeric,
+            slot=self.slot,
+            codes=np.concatenate(self.codes),
+            levels=self.levels,
+            numbers=np.concatenate(self.numbers),
+            left_out={
+                self.names[i]: why for i, why in sorted(self.left_out.items()) if not self.forced[i]
+            },
+        )
+        own = (f"{note} in {listed(names)}." for note, names in self.notes.items())
+        return replace(data, notes=(*notes, *own))
+
+
+def _forced_types(names: Sequence[str], types: Types) -> np.ndarray:
+    """Return the type the user gave each column, or an empty string."""
+    forced = np.full(len(names), "", dtype=object)
+    chosen = dict.fromkeys(names, types) if isinstance(types, str) else types or {}
+    if not isinstance(chosen, Mapping):
+        raise InputError(
+            f"The option `types` is {types!r}. Give a type for each name, or one type."
+        )
+    places = {name: i for i, name in enumerate(names)} if chosen else {}
+    for name, kind in chosen.items():
+        if str(name) not in places:
+            raise unknown("column", name, names)
+        if kind not in TYPES:
+            raise unknown("column type", kind, TYPES)
+        forced[places[str(name)]] = kind
+    return forced
+
+
+def _code_type(n_levels: int) -> type[np.signedinteger]:
+    return np.int16 if n_levels <= np.iinfo(np.int16).max else np.int32
+
+
+def _split_levels(values: np.ndarray, counts: np.ndarray) -> list[tuple[object, ...]]:
+    flat = values.tolist()
+    if values.dtype.kind == "f":
+        flat = [int(x) if x.is_integer() else x for x in flat]
+    ends = np.cumsum(counts).tolist()
+    return [tuple(flat[start:end]) for start, end in zip([0, *ends[:-1]], ends, strict=True)]
+
+
+def _codes(block: np.ndarray, values: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Rank each cell among its column's distinct values, which lie end to end in `values`."""
+    codes = np.zeros(block.shape, dtype=_code_type(counts.max()))
+    starts = np.cumsum(counts) - counts
+    if counts.max() > MOST_LEVELS:
+        for k, (start, count) in enumerate(zip(starts, counts, strict=True)):
+            codes[k] = np.searchsorted(values[start : start + count], block[k])
+    else:
+        for level in range(counts.max() - 1):
+            # A column that has run out of levels compares with its last, which nothing exceeds.
+            codes += block > values[starts + np.minimum(level, counts - 1)][:, None]
+    if block.dtype.kind == "f":
+        codes[np.isnan(block)] = MISSING
+    return codes

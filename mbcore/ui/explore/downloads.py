@@ -1,0 +1,74 @@
+"""The Download tab. A file is made only when asked for, and asking leaves the page as it is."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from mbcore.errors import InputError
+from mbcore.evaluation.trust import Trust
+from mbcore.result import Result
+from mbcore.ui.explore import trust
+from mbcore.ui.shell import sources, state
+from mbcore.ui.shell.choice import Choice
+from mbcore.ui.shell.link import BIF, TYPED
+from mbcore.view import export, script
+
+_GROUPS = (
+    (
+        "Tables",
+        "The features with their roles; your rows with only those columns.",
+        ("list", "table"),
+    ),
+    (
+        "Graph",
+        "A picture for a paper, or the graph for Gephi or Graphviz.",
+        ("svg", "graphml", "dot"),
+    ),
+    ("For a reviewer", "One page with the trust figures, every setting and the data's hash.", ()),
+)
+
+
+def panel(choice: Choice, result: Result) -> None:
+    origin = _origin(choice)
+
+    def button(kind: str, assessed: Trust | bool = False) -> None:
+        st.download_button(
+            export.KINDS[kind].label,
+            lambda: export.export(result, kind, trust=assessed, origin=origin),
+            export.file_name(result.target, kind),
+            export.KINDS[kind].mime,
+            key=f"download-{kind}",
+            on_click="ignore",
+            type="primary" if kind == "report" else "secondary",
+            icon=":material/download:",
+        )
+
+    for column, (title, detail, kinds) in zip(st.columns(3), _GROUPS, strict=True):
+        with column.container(border=True, height="stretch"):
+            st.markdown(f"**{title}**")
+            st.caption(detail)
+            row = st.container(horizontal=True)
+        with row:
+            for kind in kinds:
+                button(kind)
+    waiting = st.container()
+    with st.expander("The code that reproduces this result"):
+        st.code(script.script(result, origin), wrap_lines=True)
+    # The report comes last, so that the other files can be had while its figures are worked out.
+    with row:
+        button("code")
+    with waiting:
+        try:
+            assessed = trust.assessment(choice, result) or False
+        except InputError:  # The report says why there are no figures.
+            assessed = True
+    with row:
+        button("report", assessed)
+
+
+def _origin(choice: Choice) -> script.Origin:
+    if upload := sources.upload():
+        return script.from_file(upload.name, upload.options)
+    now = state.settings()
+    source = {TYPED: now.network, BIF: choice.title}.get(now.data, now.data)
+    return script.from_network(source, now.rows, now.seed, choice.title, typed=now.data == TYPED)

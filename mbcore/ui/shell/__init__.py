@@ -1,0 +1,1 @@
+"""What all pages share: the state, the sidebar, running work and widgets."""

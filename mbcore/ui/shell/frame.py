@@ -1,0 +1,173 @@
+"""What every page starts with: navigation, the sidebar, the link, and errors as messages."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import streamlit as st
+
+from mbcore.errors import InputError
+from mbcore.ui.shell import (
+    charts,
+    choice,
+    controls,
+    jobs,
+    navigation,
+    sidebar,
+    sources,
+    state,
+    text,
+    work,
+)
+from mbcore.ui.shell.link import TABLE, Settings
+from mbcore.view import vocabulary
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+NAME = "Markov Blanket Explorer"
+
+# Tabs stand at the foot of the screen, where one would open unseen. So the page follows an opened
+# tab as its content arrives, until the visitor next does something.
+_SHOW_OPENED_TAB = """
+export default function ({ parentElement }) {
+  const tabs = parentElement.closest(".st-key-tabs");
+  const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";
+  const growth = new ResizeObserver(() => tabs.scrollIntoView({ block: "nearest", behavior }));
+  tabs.onclick = tabs.onkeyup = ({ target }) => {
+    if (!target.closest("[role=tab]")) return;
+    growth.observe(tabs);
+    for (const act of ["wheel", "pointerdown", "keydown"]) {
+      addEventListener(act, () => growth.disconnect(), { once: true, capture: true });
+    }
+  };
+}
+"""
+
+
+@contextmanager
+def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
+    """Set a page up, and give it the visitor's choice. A page about one `method` names it."""
+    st.set_page_config(f"{name} · {NAME}", "🕸️", "wide", initial_sidebar_state=280)
+    st.html(_style(charts.dark()))
+    jobs.note_visit(work.visitor())
+    state.begin(name, method)
+    bar = st.container(key="nav", horizontal=True, gap=None)
+    with st.sidebar:
+        st.html(f'<div class="mb-brand">{NAME}</div>')
+        source = st.container(key="source")
+    # One container, however many messages, so that the page below keeps its place and its state.
+    with st.container(key="messages"):
+        with guard():
+            sources.take_arrival()
+        chosen = None if sources.awaited() else choice.current()
+        for notice in state.take_notices():
+            st.warning(text.plain(notice), icon=":material/link_off:")
+        if name != "Data":
+            _failed_upload()
+    with bar:
+        navigation.bar(name)
+    with source:
+        sidebar.source()
+    if chosen is None:
+        _ask_for_file()
+        st.stop()
+    with st.sidebar:
+        sidebar.settings(chosen, pinned=method is not None)
+    state.publish()
+    with guard():
+        yield chosen
+
+
+@contextmanager
+def guard() -> Iterator[None]:
+    """Show an `InputError` from the block as a message, and carry on after the block."""
+    try:
+        yield
+    except InputError as error:
+        st.error(text.message(error), icon=":material/error:")
+
+
+def offer_network(reason: str) -> NoReturn:
+    """End a view that the visitor's own table cannot serve, and offer data that can."""
+    st.info(reason, icon=":material/info:")
+    st.button("Use the Alarm network", on_click=state.change, kwargs={"data": "alarm"})
+    st.stop()
+
+
+def truth(chosen: choice.Choice) -> nx.DiGraph:
+    """Return the true graph, or end a view that needs one."""
+    graph = chosen.dataset.truth
+    if graph is None or chosen.target not in graph:
+        offer_network(
+            "This view needs a true graph that holds the target. Give your table one on the Data "
+            "page, or look at a bundled network."
+        )
+    return graph
+
+
+def heading(question: str, detail: str = "") -> None:
+    """Title a page with the question that it answers. Both parts are shown as plain text."""
+    title, rest = html.escape(question), html.escape(detail)
+    st.html(f'<div class="mb-heading"><h1>{title}</h1><span>{rest}</span></div>')
+
+
+def figures(values: Mapping[str, str]) -> None:
+    """Show a few labelled numbers in one compact row, as plain text."""
+    cells = (f"<div><b>{html.escape(v)}</b>{html.escape(k)}</div>" for k, v in values.items())
+    st.html(f'<div class="mb-figures">{"".join(cells)}</div>', width="content")
+
+
+def notes(sentences: Iterable[str]) -> None:
+    """List what a reader should know about a result, compactly and as plain text."""
+    if items := "\n".join(f"- {text.message(sentence)}" for sentence in sentences):
+        st.container(key="notes").caption(items)
+
+
+def tabs(panels: Mapping[str, Callable[[], object]]) -> None:
+    """Draw tabs of which only the open one is computed. It is remembered in the link."""
+    chosen = state.param_among("tab", panels)
+    widget = controls.bound("tab", chosen, lambda label: state.set_param("tab", label))
+    with st.container(key="tabs"):
+        with st.container(key="hidden-tabs"):
+            st.components.v2.component("mb_tabs", js=_SHOW_OPENED_TAB, isolate_styles=False)()
+        drawn = st.tabs(list(panels), **widget)
+    for tab, draw in zip(drawn, panels.values(), strict=True):
+        if tab.open:
+            with tab, guard():
+                draw()
+
+
+@cache
+def _style(dark: bool) -> str:
+    own = Path(__file__).with_name("shell.css").read_text("utf-8")
+    # Dialogs stand outside the element on which Streamlit sets the colour scheme.
+    scheme = f"body{{color-scheme:{'dark' if dark else 'light'}}}"
+    return f"<style>{vocabulary.css()}{own}{scheme}</style>"
+
+
+def _failed_upload() -> None:
+    if failed := sources.pending():
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.error(
+                f"{text.name(failed.name)} could not be read. {text.message(failed.message)}",
+                icon=":material/error:",
+            )
+            navigation.link("Data", "Reading options")
+            st.button("Dismiss", on_click=sources.dismiss, type="tertiary")
+
+
+def _ask_for_file() -> None:
+    kind = "table" if state.settings().data == TABLE else "BIF network"
+    heading(f"This link was made with an uploaded {kind}")
+    st.info(
+        "A link holds the settings and a fingerprint of the file, never the file itself. "
+        "Upload the same file in the sidebar, and everything will be as it was.",
+        icon=":material/upload_file:",
+    )
+    st.button("Start afresh", on_click=state.change, kwargs={"data": Settings.data, "hash": ""})

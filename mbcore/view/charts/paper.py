@@ -1,0 +1,140 @@
+"""The DCMB paper's Figures 1 and 5, for any data with a truth."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from statistics import median
+from typing import TYPE_CHECKING, NamedTuple
+
+from mbcore import progress
+from mbcore.methods.blocks.neighbours import neighbours_of
+from mbcore.methods.dcmb import iden_cpc
+from mbcore.networks.truth import true_neighbours
+from mbcore.view.charts import theme
+from mbcore.view.graph import layout
+from mbcore.view.graph.blanket import Blanket
+from mbcore.view.graph.drawing import Panel
+from mbcore.view.vocabulary import MARKS, verdict
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import plotly.graph_objects as go
+
+    from mbcore.problem import Problem
+
+RULES = {"No rule": (0, 0), "AND only": (0, 1), "OR only": (1, 0), "Both rules": (1, 1)}
+ROWS = 11
+"""The most targets in the figure of relevancy."""
+_LABELS = {"other": "true negative", "correct": "true positive"}
+
+
+def four_rules(problem: Problem, target: str) -> dict[str, Blanket]:
+    """Run DCMB with each rule fully off or on."""
+    return {
+        title: Blanket(problem.select(target, k_or=k_or, k_and=k_and))
+        for title, (k_or, k_and) in RULES.items()
+    }
+
+
+def side_by_side(blankets: dict[str, Blanket]) -> list[Panel]:
+    """Draw several results for one target, which has a truth, on one layout (Figure 1)."""
+    first, *_ = blankets.values()
+    assert first.truth is not None
+    concerned = (name for blanket in blankets.values() for name in blanket.concerned)
+    names = list(dict.fromkeys([first.target, *concerned]))
+    positions = layout.layered(first.truth.subgraph(names))
+    positions = layout.extend(positions, dict.fromkeys(names, first.target))
+    return [
+        replace(b.found(names, positions), title=title, subtitle=f"F1 {b.score.f1:.2f}")
+        for title, b in blankets.items()
+        if b.score
+    ]
+
+
+class Relevancy(NamedTuple):
+    """IdenCPC's verdict on one variable, for one target."""
+
+    target: str
+    name: str
+    mark: str
+    value: float
+    """ln α − ln p of the deciding test: above 0 for a dependence, below for an independence."""
+
+
+def relevancies(problem: Problem, truth: nx.DiGraph, first: str) -> list[Relevancy]:
+    """Judge IdenCPC for the target `first`, and for the other targets on which it errs most."""
+    ci, names = problem.ci, problem.ci.encoding.names
+    x = problem.variable(first)
+
+    def errors(target: int) -> int:
+        found = {names[y] for y in neighbours_of(ci, iden_cpc, target).members}
+        return len(found ^ true_neighbours(truth, names[target]))
+
+    others = {y: errors(y) for y in progress.steps(ci.features(x), "Running IdenCPC")}
+    points = []
+    for target in [x, *sorted(others, key=lambda y: -others[y])[: ROWS - 1]]:
+        found = neighbours_of(ci, iden_cpc, target)
+        members, true = {names[y] for y in found.members}, true_neighbours(truth, names[target])
+        log_p = {y: found.search.log_p(y) for y in found.search.separated()}
+        log_p |= {y: found.search.admitted[y] for y in found.members}
+        points += [
+            Relevancy(
+                names[target], names[y], verdict(names[y], members, true), math.log(ci.alpha) - v
+            )
+            for y, v in log_p.items()
+        ]
+    return points
+
+
+def relevancy_finding(points: list[Relevancy]) -> str:
+    """Say whether the errors lie nearer to 0 than the right answers, as the paper reports."""
+    said = []
+    for wrong, right in (("false_positive", "correct"), ("false_negative", "other")):
+        errors, others = ([p.value for p in points if p.mark == mark] for mark in (wrong, right))
+        if errors and others:
+            said.append(
+                f"The median {MARKS[wrong].label} stands at {median(errors):.1f}, and the median "
+                f"{_LABELS[right]} at {median(others):.1f}.".replace("-", "−")
+            )
+    return " ".join(said) or "IdenCPC makes no error here. Try fewer rows."
+
+
+def relevancy_figure(points: list[Relevancy], dark: bool = False) -> go.Figure:
+    """Plot each variable's relevancy, a row for each target (Figure 5)."""
+    import plotly.graph_objects as go
+
+    rows = {target: i for i, target in enumerate(dict.fromkeys(p.target for p in points))}
+    figure = go.Figure()
+    for mark, size in (
+        ("other", 6),
+        ("correct", 9),
+        ("false_negative", 13),
+        ("false_positive", 12),
+    ):
+        own = [p for p in points if p.mark == mark]
+        figure.add_scatter(
+            x=[math.asinh(p.value) for p in own],
+            y=[rows[p.target] for p in own],
+            text=[f"{theme.escape(p.name)}: {p.value:.1f}" for p in own],
+            mode="markers",
+            marker=theme.marker(mark, dark, size) | {"opacity": 0.4 if mark == "other" else 1},
+            name=_LABELS.get(mark, MARKS[mark].label),
+            hoverinfo="text+name",
+        )
+    ticks = (-4, -2, -1, 0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10000)
+    return figure.update_layout(
+        height=490,
+        xaxis={
+            "title": "← independent      relevancy, ln α − ln p      dependent →",
+            "tickvals": [math.asinh(tick) for tick in ticks],
+            "ticktext": [f"{tick:,}".replace("-", "−") for tick in ticks],
+            "zerolinecolor": MARKS["target"].colour(dark),
+        },
+        yaxis={
+            "tickvals": list(rows.values()),
+            "ticktext": list(map(theme.escape, rows)),
+            "autorange": "reversed",
+            "zeroline": False,
+        },
+    )

@@ -1,0 +1,1 @@
+"""Graphs: where nodes stand, and how they are drawn."""

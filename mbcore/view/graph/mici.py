@@ -1,0 +1,236 @@
+"""MICI's result: the ranking with each feature's fate, and the learnt graph against the truth."""
+
+from __future__ import annotations
+
+import html
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+
+from mbcore.explain.wording.phrases import once, plain
+from mbcore.networks.structure import Differences, differences, each_edge, equivalence_class
+from mbcore.networks.truth import true_blanket, true_neighbours
+from mbcore.view.graph import layout
+from mbcore.view.graph.drawing import Edge, Node, Panel
+from mbcore.view.summary import Names
+from mbcore.words import listed
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from mbcore.result import Result
+
+RANKED = 80
+"""How many features the picture of the ranking holds; the table holds them all."""
+
+STAGES = """
+1. **Relevance.** Features are ranked by their mutual information with the target. With no
+   threshold set, a feature stays if its own test finds dependence at α.
+2. **Redundancy.** A feature goes if a better-ranked one says the same about the target: the two
+   depend on each other, and either makes the other useless. It is listed as a stand-in. The
+   *screened* setting also drops whatever other features explain, which is in effect HITON-PC
+   and not the paper's rule.
+3. **The graph.** PC-stable joins the variables that no set separates, then directs what the data
+   can direct. Irrelevant features stay in it, drawn faint, because leaving out a common cause
+   creates false edges. It is scored against all that any data could reveal of the true graph.
+
+The paper gives no threshold and no procedure for the graph, so these steps are our reading.
+"""
+
+_FAILED = ("irrelevant", "untestable")
+# For each list of `Differences`: its mark, and its name.
+_EDGES = {
+    "found": ("correct", "right"),
+    "extra": ("false_positive", "extra"),
+    "missing": ("false_negative", "missing"),
+    "reversed": ("misdirected", "reversed"),
+    "unoriented": ("misdirected", "left undirected"),
+    "overoriented": ("misdirected", "directed, though no data can tell"),
+}
+_LEGEND = {
+    "correct": "right",
+    "false_positive": "extra",
+    "false_negative": "missing",
+    "misdirected": "wrong direction",
+}
+
+
+class Fate(NamedTuple):
+    feature: str
+    bits: float
+    outcome: str
+    """selected, irrelevant, redundant, screened or untestable."""
+    reason: str
+
+
+class Analysis:
+    """Everything that the MICI page shows. Making one learns the graph, which may take a while."""
+
+    def __init__(self, result: Result) -> None:
+        self.result, self.target, self.learnt = result, result.target, result.graph
+        self.truth = result.truth
+        self.differences: Differences | None = (
+            differences(self.learnt, self.truth) if self.truth else None
+        )
+        self._irrelevant = set(result.details.irrelevant)
+        self._untestable = set(result.selection.untestable)
+        self.fates = {
+            result.name(x): Fate(result.name(x), bits, *self._fate(x, rank < RANKED))
+            for rank, (x, bits) in enumerate((result.selection.scores or {}).items())
+        }
+
+    @property
+    def on_oracle(self) -> bool:
+        return self.result.settings["test"] == "oracle"
+
+    def _fate(self, x: int, with_p: bool) -> tuple[str, str]:
+        result, details = self.result, self.result.details
+        if x in details.redundant:
+            kept, given = details.redundant[x]
+            known = plain(once([result.name(u) for u in given]))
+            return "redundant", f"says the same as {result.name(kept)}{known}"
+        if x in details.screened:
+            given = [result.name(u) for u in details.screened[x]]
+            return "screened", f"adds nothing to {listed(given)}" if given else "says nothing alone"
+        if x in self._untestable:
+            return "untestable", "too few rows to test it"
+        if x not in self._irrelevant:
+            return "selected", ""
+        if details.threshold is not None:
+            return "irrelevant", "below the threshold"
+        if not with_p or self.on_oracle or result.variable is None:
+            return "irrelevant", "no clear link"
+        p = math.exp(result.problem.ci.test(result.variable, x, ()).log_p)
+        return "irrelevant", f"no clear link (p = {p:.2g})"
+
+    def counts(self) -> dict[str, int]:
+        outcomes = [fate.outcome for fate in self.fates.values()]
+        usual = ("selected", "irrelevant", "redundant")
+        return {outcome: outcomes.count(outcome) for outcome in dict.fromkeys([*usual, *outcomes])}
+
+    def lost_spouses(self) -> list[str]:
+        """True spouses that the relevance filter dropped, as it must if they say nothing alone."""
+        if not self.truth:
+            return []
+        spouses = true_blanket(self.truth, self.target) - true_neighbours(self.truth, self.target)
+        return [
+            n for n, fate in self.fates.items() if n in spouses and fate.outcome == "irrelevant"
+        ]
+
+    def headline(self, names: Names = listed) -> str:
+        """Say what MICI does here, and what that costs where the truth shows it."""
+        if lost := self.lost_spouses():
+            return (
+                f"MICI judges relevance one feature at a time, so it drops {names(lost, 3)} from "
+                "the true blanket: a spouse matters only once the shared child is known."
+            )
+        if not self.result.selected:
+            return "No feature passes the threshold. Lower it, raise α, or add rows."
+        return (
+            "MICI ranks features by information, drops those that say nothing and those that "
+            "repeat another, then learns a graph."
+        )
+
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(self.fates.values(), columns=["Feature", "Bits", "Outcome", "Reason"])
+
+    def ranking(self) -> str:
+        """Return the ranking as an HTML list of bars, with the threshold drawn across it."""
+        # A test asks more of a feature with more levels, so the failures are moved below the line.
+        fates = sorted(self.fates.values(), key=lambda fate: fate.outcome in _FAILED)[:RANKED]
+        longest = max((fate.bits for fate in fates), default=0) or 1
+        rows = [self._bar(fate, longest) for fate in fates]
+        cut = sum(fate.outcome not in _FAILED for fate in fates)
+        threshold = self.result.details.threshold
+        if not self.on_oracle and (cut < len(fates) or len(fates) == len(self.fates)):
+            alpha = self.result.settings["alpha"]
+            words = f"dependence at α = {alpha:g}" if threshold is None else f"{threshold:g} bits"
+            rows.insert(cut, f'<li class="cut">threshold: {words}</li>')
+        if len(self.fates) > RANKED:
+            rows.append(
+                f"<li><small>and {len(self.fates) - RANKED:,} more, in the table</small></li>"
+            )
+        title = "<b>Relevance</b> by the oracle" if self.on_oracle else "<b>Information</b> in bits"
+        return (
+            f'<div class="mb-ranking"><p>{title}</p>'
+            f'<ol tabindex="0" aria-label="Ranking">{"".join(rows)}</ol></div>'
+        )
+
+    def _bar(self, fate: Fate, longest: float) -> str:
+        reason = f"<small>{fate.outcome}: {html.escape(fate.reason)}</small>" if fate.reason else ""
+        share = fate.outcome not in _FAILED if self.on_oracle else fate.bits / longest
+        bits = "" if self.on_oracle else f"{fate.bits:.4f}"
+        return (
+            f'<li class="{fate.outcome}"><b>{html.escape(fate.feature)}</b><span>{bits}</span>'
+            f'<i style="width:{100 * share:.1f}%"></i>{reason}</li>'
+        )
+
+    @cached_property
+    def edges(self) -> list[Edge]:
+        """The learnt edges, and with a truth the missing ones too, each marked."""
+        if self.differences is None:
+            return _plain_edges(self.learnt)
+        return [
+            Edge(
+                a,
+                b,
+                mark,
+                kind != "missing" and not self.learnt.has_edge(b, a),
+                None,
+                f"{a} – {b}: {words}.",
+            )
+            for kind, (mark, words) in _EDGES.items()
+            for a, b in getattr(self.differences, kind)
+        ]
+
+    def edge_legend(self) -> dict[str, str]:
+        used = {edge.mark for edge in self.edges}
+        return {mark: words for mark, words in _LEGEND.items() if mark in used}
+
+    def edge_counts(self) -> dict[str, int]:
+        """Return how many edges of each kind there are, over the whole learnt graph."""
+        return {words: len(getattr(self.differences, kind)) for kind, (_, words) in _EDGES.items()}
+
+    def edge_table(self) -> pd.DataFrame:
+        rows = [(e.source, "→" if e.directed else "–", e.target) for e in self.edges]
+        frame = pd.DataFrame(rows, columns=["From", "Edge", "To"])
+        if self.differences:
+            frame["Verdict"] = [w for w, count in self.edge_counts().items() for _ in range(count)]
+        return frame
+
+    def panels(self, reach: int = 0) -> list[Panel]:
+        """Return the learnt graph and, on the same layout, the true equivalence class."""
+        if self.truth:
+            near = sorted(true_neighbours(self.learnt, self.target))
+            positions = layout.around(self.truth, self.target, near, reach, aspect=0.8)
+        else:
+            near = layout.surroundings(self.learnt, self.target, reach)
+            near += [name for name in self.result.selected[: layout.IN_VIEW] if name in self.learnt]
+            positions = layout.layered(self.learnt, near, aspect=1.3)
+        nodes = [self._node(name) for name in positions]
+        edges = [e for e in self.edges if e.source in positions and e.target in positions]
+        n_edges = self.learnt.to_undirected(as_view=True).number_of_edges()
+        part = f", {len(edges):,} in view" if len(edges) < n_edges else ""
+        panels = [Panel("Learnt", nodes, edges, positions, f"{n_edges:,} edges{part}")]
+        if self.truth:
+            true = _plain_edges(equivalence_class(self.truth).subgraph(positions))
+            panels.append(Panel("The truth", nodes, true, positions, "as data can direct it"))
+        return panels
+
+    def _node(self, name: str) -> Node:
+        if name == self.target:
+            return Node(name, ("target",))
+        if name in self.result.kept:
+            return Node(name, ("selected", "kept"))
+        if (fate := self.fates.get(name)) is None:
+            copy = name in self.result.target_copies
+            return Node(name, ("selected",), "It repeats the target.") if copy else Node(name)
+        if fate.outcome == "selected":
+            return Node(name, ("selected",), "" if self.on_oracle else f"{fate.bits:.4f} bits.")
+        return Node(name, ("other",), f"It is {fate.outcome}: {fate.reason}.")
+
+
+def _plain_edges(graph: nx.DiGraph) -> list[Edge]:
+    return [Edge(a, b, "selected", not graph.has_edge(b, a)) for a, b in each_edge(graph)]
