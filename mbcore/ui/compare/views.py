@@ -77,7 +77,7 @@ class Views:
     def side_by_side(self) -> None:
         playable = {name: method.title for name, method in METHODS.items() if player.plays(name)}
         chosen = [name for name in self.design.methods if name in playable]
-        usual = list(dict.fromkeys([*chosen, *design.RIVALS]))
+        usual = list(dict.fromkeys([*chosen, *setup.RIVALS]))
         for side, default, column in zip(("left", "right"), usual, st.columns(2), strict=False):
             name = one(side, list(playable), default)
             self._select(f"Method on the {side}", side, playable, name)
