@@ -36,7 +36,7 @@ _AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+popcnt,+bmi2
 
 def ours(names: list[str], full: bool = True) -> dict[str, dict[str, float]]:
     """Time each data set; if `full`, also traced, and with its memory."""
-    mbcore.select(mbcore.load_network("asia").sample(100), "lung")
+    mbcore.select(mbcore.load_network("asia").sample(100), "lung", "dcmb")
     found = {}
     for name in names:
         if name in NETWORKS:

@@ -44,9 +44,9 @@ def results() -> Iterator[tuple[str, Result]]:
     for name, rows in SAMPLES:
         network = mbcore.load_network(name)
         data = network.sample(rows, seed=1)
-        yield f"{network.title}, {rows:,} rows", mbcore.select(data, network.default_target)
+        yield f"{network.title}, {rows:,} rows", mbcore.select(data, network.default_target, "dcmb")
     dexter = mbcore.read_table(reference() / "real" / "dexter.csv.gz")
-    yield "dexter, 20,000 columns", mbcore.select(dexter, "class")
+    yield "dexter, 20,000 columns", mbcore.select(dexter, "class", "dcmb")
 
 
 def busy(devtools: CDPSession) -> float:

@@ -41,7 +41,7 @@ def test_bad_input_names_its_cause(target, options, message):
 
 def test_data_of_another_type_is_refused():
     with pytest.raises(mbcore.InputError, match="read_table"):
-        mbcore.select("survey.csv", "a")
+        mbcore.select("survey.csv", "a", "dcmb")
 
 
 def test_a_test_needs_distinct_columns():
@@ -52,8 +52,8 @@ def test_a_test_needs_distinct_columns():
 def test_rows_without_the_target_are_dropped_and_counted():
     gappy = FRAME.copy()
     gappy.loc[:99, "Smoking"] = None
-    result = mbcore.select(gappy, "Smoking")
-    assert result.selected == mbcore.select(FRAME[100:], "Smoking").selected
+    result = mbcore.select(gappy, "Smoking", "dcmb")
+    assert result.selected == mbcore.select(FRAME[100:], "Smoking", "dcmb").selected
     assert result.data.n_rows == 900
     assert "missing: 100" in result.notes[0]
 
@@ -68,7 +68,9 @@ def test_views_leave_the_dataset_as_it_was():
 
 
 def test_the_blanket_graph_directs_only_the_collider():
-    graph = mbcore.select(mbcore.load_network("lucas").sample(5000, seed=0), "Lung_cancer").graph
+    graph = mbcore.select(
+        mbcore.load_network("lucas").sample(5000, seed=0), "Lung_cancer", "dcmb"
+    ).graph
     assert set(graph.pred["Coughing"]) == {"Allergy", "Lung_cancer"}
     assert not graph.succ["Coughing"]
     assert graph.has_edge("Smoking", "Lung_cancer") and graph.has_edge("Lung_cancer", "Smoking")
@@ -78,18 +80,18 @@ def test_a_kept_number_is_in_every_test_even_if_it_numbers_the_rows():
     week, noise = np.arange(300), np.random.default_rng(0).normal(size=(2, 300))
     frame = pd.DataFrame({"week": week, "ices": week / 50 + noise[0], "y": week / 50 + noise[1]})
 
-    assert mbcore.select(frame, "y").selected == ["ices"]
-    assert mbcore.select(frame, "y", keep=["week"]).selected == ["week"]
+    assert mbcore.select(frame, "y", "dcmb").selected == ["ices"]
+    assert mbcore.select(frame, "y", "dcmb", keep=["week"]).selected == ["week"]
 
 
 def test_a_kept_column_that_no_test_can_use_is_noted():
     frame = FRAME.assign(who=[f"case {i}" for i in FRAME.index])
-    result = mbcore.select(frame, "Smoking", keep="who")
+    result = mbcore.select(frame, "Smoking", "dcmb", keep="who")
 
-    assert result.selected == [*mbcore.select(FRAME, "Smoking").selected, "who"]
+    assert result.selected == [*mbcore.select(FRAME, "Smoking", "dcmb").selected, "who"]
     assert "who is kept, but no test can use it (an identifier" in result.notes[0]
 
 
 def test_columns_labelled_by_numbers_can_be_named_so():
-    result = mbcore.select(FRAME.set_axis(range(12), axis=1), 0, keep=1, exclude=2)
+    result = mbcore.select(FRAME.set_axis(range(12), axis=1), 0, "dcmb", keep=1, exclude=2)
     assert result.kept == ["1"] and "2" not in result.data.names

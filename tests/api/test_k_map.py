@@ -71,7 +71,7 @@ def test_no_value_of_k_falls_outside_the_map():
 
 def test_there_is_a_row_for_each_pair_of_cuts():
     data = ALARM.sample(1000, seed=0)
-    steps = mbcore.select(data, "HR").trace.steps
+    steps = mbcore.select(data, "HR", "dcmb").trace.steps
     n_or, n_and = (len(step.facts["ranked"]) for step in steps if step.kind == "cut")
 
     assert len(mbcore.k_map(data, "HR")) == (n_or + 1) * (n_and + 1)

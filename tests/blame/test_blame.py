@@ -118,7 +118,7 @@ def test_with_perfect_tests_only_the_method_or_the_cap_is_to_blame():
 
 def test_an_excluded_member_is_blamed_for_what_it_would_have_blocked():
     data = mbcore.load_network("lucas").sample(5000, seed=0)
-    blamed = blame(mbcore.select(data, "Lung_cancer", exclude=["Smoking"]))
+    blamed = blame(mbcore.select(data, "Lung_cancer", "dcmb", exclude=["Smoking"]))
     assert blamed["Smoking"].cause is blamed["Yellow_Fingers"].cause is Cause.SET_ASIDE
     assert blamed["Yellow_Fingers"].through == ["Smoking"]
 
@@ -126,7 +126,7 @@ def test_an_excluded_member_is_blamed_for_what_it_would_have_blocked():
 def test_blame_needs_a_truth():
     frame = mbcore.load_network("lucas").sample(100).to_frame()
     with pytest.raises(mbcore.InputError, match="true graph"):
-        blame(mbcore.select(frame, "Smoking"))
+        blame(mbcore.select(frame, "Smoking", "dcmb"))
 
 
 @pytest.mark.parametrize("method", ["dcmb", "iamb", "stmb", "hiton-pc"])

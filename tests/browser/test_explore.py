@@ -59,7 +59,7 @@ def test_alarm_agrees_with_the_library(visitor):
 def test_an_upload_is_its_owner_s_alone_and_its_link_asks_for_the_file(visitor):
     frame = LUCAS.sample(3000, 1).to_frame()
     table = frame.to_csv(index=False)
-    expected = set(mbcore.select(frame, "Lung_cancer").selected)
+    expected = set(mbcore.select(frame, "Lung_cancer", "dcmb").selected)
     owner = visitor().open()
     owner.upload("study.csv", table)
     owner.choose("Target", "Lung_cancer")

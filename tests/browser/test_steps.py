@@ -171,7 +171,7 @@ def test_the_walks_play_on_the_map(offline):
 def test_hostile_names_stay_text(offline):
     columns = np.random.default_rng(0).integers(2, size=(400, len(HOSTILE)))
     frame = pd.DataFrame(columns, columns=HOSTILE).replace({0: HOSTILE[0], 1: HOSTILE[1]})
-    result = mbcore.select(frame.assign(**{"<i>y": columns.sum(axis=1) > 2}), "<i>y")
+    result = mbcore.select(frame.assign(**{"<i>y": columns.sum(axis=1) > 2}), "<i>y", "dcmb")
     player = Player(offline(replay(result)))
     player.press("3", *["ArrowRight"] * 12, "End")
     assert player.tray("member") == sorted(HOSTILE)

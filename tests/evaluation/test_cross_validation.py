@@ -71,7 +71,7 @@ def test_every_fold_matches_selection_and_scikit_learn_by_hand():
 def test_noise_scores_at_chance_though_selection_on_all_rows_would_not():
     frame = pd.DataFrame(np.random.default_rng(0).integers(2, size=(100, 3000))).add_prefix("x")
     data = as_dataset(frame)
-    leaked = data.only(["x0", *mbcore.select(data, "x0").selected])
+    leaked = data.only(["x0", *mbcore.select(data, "x0", "dcmb").selected])
 
     assert cross_validate(data, "x0", folds=10).means["nb.accuracy"] < 0.62
     assert cross_validate(leaked, "x0", "all", folds=10).means["nb.accuracy"] > 0.7

@@ -59,7 +59,7 @@ def test_an_effect_is_a_partial_r2():
         sm.OLS(frame.y, sm.add_constant(frame[names])).fit().ssr
         for names in (["strong", "weak"], ["strong"])
     )
-    weak = effects(mbcore.select(frame, "y"))["weak"]
+    weak = effects(mbcore.select(frame, "y", "dcmb"))["weak"]
 
     assert weak.given_rest == pytest.approx(1 - full / without, abs=0.005)
     assert weak.alone == pytest.approx(frame.y.corr(frame.weak) ** 2, abs=0.005)
@@ -67,7 +67,7 @@ def test_an_effect_is_a_partial_r2():
 
 def test_a_mostly_missing_member_does_not_blank_the_other_effects():
     frame = linear().assign(echo=lambda f: (f.y + f.idle).where(f.index < 90))
-    found = effects(mbcore.select(frame, "y", exclude=["twin", "idle"]))
+    found = effects(mbcore.select(frame, "y", "dcmb", exclude=["twin", "idle"]))
     assert found["weak"].given_rest > 0.05 < found["echo"].given_rest
 
 
@@ -75,20 +75,20 @@ def test_a_curve_counts_as_prediction():
     frame = linear().assign(y=lambda f: f.weak**2 + 0.3 * f.y)
     assert (
         "better than a constant guess, and"
-        in assess(mbcore.select(frame, "y"), subsamples=2).verdict
+        in assess(mbcore.select(frame, "y", "dcmb"), subsamples=2).verdict
     )
 
 
 def test_a_long_table_is_scored_on_a_sample(monkeypatch):
     monkeypatch.setattr(module, "MOST_SCORED_ROWS", 500)
-    accuracy = assess(mbcore.select(linear(2000), "y"), subsamples=2).accuracy
+    accuracy = assess(mbcore.select(linear(2000), "y", "dcmb"), subsamples=2).accuracy
     assert accuracy.loc[(SELECTED, "linear regression"), "r2"] == pytest.approx(0.54, abs=0.1)
 
 
 def test_row_order_changes_no_figure():
     frame = mbcore.load_network("lucas").sample(200, 0).to_frame()
     a, b = (
-        assess(mbcore.select(table, "Lung_cancer"), subsamples=8, classifiers=["nb"])
+        assess(mbcore.select(table, "Lung_cancer", "dcmb"), subsamples=8, classifiers=["nb"])
         for table in (frame, frame[::-1])
     )
     assert str(a) == str(b)
@@ -97,8 +97,8 @@ def test_row_order_changes_no_figure():
 
 def test_an_empty_list_and_a_leak_can_be_assessed():
     frame = linear().assign(leak=lambda f: 2 * f.y)
-    empty = assess(mbcore.select(frame[["idle", "y"]], "y"), subsamples=2)
-    leaked = assess(mbcore.select(frame, "y"), subsamples=2)
+    empty = assess(mbcore.select(frame[["idle", "y"]], "y", "dcmb"), subsamples=2)
+    leaked = assess(mbcore.select(frame, "y", "dcmb"), subsamples=2)
 
     assert (len(empty.features), "do not rely" in str(empty)) == (0, True)
     assert leaked.features.loc["leak", "effect"] == 1
@@ -106,13 +106,13 @@ def test_an_empty_list_and_a_leak_can_be_assessed():
 
 def test_too_few_rows_are_named():
     with pytest.raises(mbcore.InputError, match="Too few rows"):
-        assess(mbcore.select(linear(12), "y"))
+        assess(mbcore.select(linear(12), "y", "dcmb"))
 
 
 def test_rows_in_which_a_kept_column_repeats_the_target_still_count():
     frame = linear(90).assign(y=lambda frame: frame["y"] > 0)
     frame["nearly"] = frame["y"] ^ (frame.index == 0)
-    result = mbcore.select(frame, "y", keep=["nearly"])
+    result = mbcore.select(frame, "y", "dcmb", keep=["nearly"])
 
     trust = assess(result, subsamples=20)
     assert trust.features.loc["nearly", "frequency"] == 1

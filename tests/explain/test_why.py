@@ -42,7 +42,7 @@ def test_every_column_is_explained_under_every_method(method):
 
 def test_the_counts_are_those_of_the_rows_and_add_up_to_the_statistic():
     data = mbcore.load_network("alarm").sample(2000, seed=1)
-    frame, result, conditional = data.to_frame(), mbcore.select(data, "HR"), 0
+    frame, result, conditional = data.to_frame(), mbcore.select(data, "HR", "dcmb"), 0
     for name in data.names:
         if (evidence := result.why(name).evidence) is None:
             continue
@@ -62,7 +62,7 @@ def test_the_counts_are_those_of_the_rows_and_add_up_to_the_statistic():
 
 
 def test_a_recovered_variable_is_decided_in_its_own_run():
-    explanation = mbcore.select(LUCAS.sample(1000, seed=4), "Lung_cancer").why("Fatigue")
+    explanation = mbcore.select(LUCAS.sample(1000, seed=4), "Lung_cancer", "dcmb").why("Fatigue")
     assert [d.phase for d in explanation.decisions] == ["IdenCPC forward", "ORPC"]
     assert explanation.evidence.names == ("Lung_cancer", "Fatigue", ["Coughing"])
     assert "G² = 9.64, df = 2, p = 0.0081" in str(explanation)
@@ -90,7 +90,7 @@ def test_a_numeric_test_is_drawn_as_residuals():
     noise = np.random.default_rng(0).normal(size=(3, 500))
     cause = noise[0]
     frame = pd.DataFrame({"cause": cause, "y": cause + noise[1], "sibling": cause + noise[2]})
-    explanation = mbcore.select(frame, "y").why("sibling")
+    explanation = mbcore.select(frame, "y", "dcmb").why("sibling")
 
     assert explanation.evidence.names == ("sibling", "y", ["cause"])
     for residual, own in zip(explanation.evidence.residuals(), (noise[2], noise[1]), strict=True):
@@ -100,7 +100,7 @@ def test_a_numeric_test_is_drawn_as_residuals():
 
 def test_a_misspelt_column_gets_a_suggestion():
     with pytest.raises(mbcore.InputError, match="Smoking"):
-        mbcore.select(LUCAS.sample(100), "Lung_cancer").why("Smokin")
+        mbcore.select(LUCAS.sample(100), "Lung_cancer", "dcmb").why("Smokin")
 
 
 def test_a_probability_is_split_into_roles_that_add_up_to_it():

@@ -38,7 +38,9 @@ def test_a_column_of_fifty_levels_is_separated(test, levels, balanced):
 
 
 def test_a_target_of_many_classes_finds_its_neighbour_only():
-    assert [mbcore.select(regions(seed), "region").selected for seed in range(5)] == [["Z"]] * 5
+    assert [mbcore.select(regions(seed), "region", "dcmb").selected for seed in range(5)] == [
+        ["Z"]
+    ] * 5
 
 
 def test_pooling_is_reported_and_labelled():
@@ -69,7 +71,7 @@ def test_row_order_and_level_names_change_nothing(kind, test):
 
 def test_a_networks_sample_is_never_pooled():
     data = mbcore.load_network("hailfinder").sample(200, seed=0)
-    encoding = mbcore.select(data, data.names[0]).problem.ci.encoding
+    encoding = mbcore.select(data, data.names[0], "dcmb").problem.ci.encoding
     assert (encoding.test, encoding.columns.levels.max(), encoding.notes) == ("g2", 11, ())
 
 
@@ -147,8 +149,8 @@ def test_being_missing_counts_only_as_a_category(values):
     lacking = y ^ (np.arange(400) % 7 == 0)
     frame = pd.DataFrame({"x": np.where(lacking, np.nan, values), "y": y})
 
-    assert mbcore.select(frame, "y").selected == []
-    assert mbcore.select(frame, "y", missing="category").selected == ["x"]
+    assert mbcore.select(frame, "y", "dcmb").selected == []
+    assert mbcore.select(frame, "y", "dcmb", missing="category").selected == ["x"]
 
 
 def test_each_column_has_its_account():

@@ -142,7 +142,7 @@ def test_a_curve_is_found_and_an_outlier_is_not():
     frame = pd.DataFrame({"x": x, "other": other, "y": x**2 + noise})
     frame.loc[0, ["other", "y"]] = 1e6
 
-    assert mbcore.select(frame, "y").selected == ["x"]
+    assert mbcore.select(frame, "y", "dcmb").selected == ["x"]
     assert mbcore.select(frame, "y", test="fisher-z").selected == ["other"]
 
 

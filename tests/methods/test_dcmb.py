@@ -35,7 +35,7 @@ def test_blankets_agree_with_the_authors_and_the_truth(reference):
 
 def test_lung_cancer_on_the_public_sample(reference):
     result = mbcore.select(
-        mbcore.read_table(reference / "networks/lucas0_train.csv"), "Lung_cancer"
+        mbcore.read_table(reference / "networks/lucas0_train.csv"), "Lung_cancer", "dcmb"
     )
     assert result.neighbours == ["Coughing", "Fatigue", "Genetics", "Smoking"]
     assert result.via == {"Allergy": ["Coughing"]}
@@ -87,14 +87,14 @@ def test_members_that_cannot_be_challenged_are_marked():
     rng = np.random.default_rng(1)
     t = np.arange(45) % 3
     noisy = {name: np.where(rng.random(45) < 0.1, rng.integers(3, size=45), t) for name in "ab"}
-    result = mbcore.select(pd.DataFrame({"t": t, **noisy}), "t")
+    result = mbcore.select(pd.DataFrame({"t": t, **noisy}), "t", "dcmb")
     assert result.selected == result.unverified == ["a", "b"]
-    assert mbcore.select(sample("lucas", 2000), "Lung_cancer").unverified == []
+    assert mbcore.select(sample("lucas", 2000), "Lung_cancer", "dcmb").unverified == []
 
 
 def test_a_kept_column_joins_every_conditioning_set():
     frame = sample("lucas", 5000)
-    result = mbcore.select(frame, "Smoking", keep=["Lung_cancer"], max_conditioning=0)
+    result = mbcore.select(frame, "Smoking", "dcmb", keep=["Lung_cancer"], max_conditioning=0)
     assert result.roles["Lung_cancer"] == "kept"
     assert "Genetics" in result.neighbours, "Knowing the collider opens this path."
     assert "Coughing" not in result.selected, "And it closes this one, outside the cap."
@@ -117,4 +117,4 @@ def test_a_search_that_pauses_goes_on_where_it_stopped_and_can_be_stopped():
         raise TimeoutError
 
     with progress.watching(stop), pytest.raises(TimeoutError):
-        mbcore.select(frame, "t")
+        mbcore.select(frame, "t", "dcmb")

@@ -74,7 +74,7 @@ def test_a_constant_target_gets_a_message():
 
 
 def test_unverified_members_stand_apart_with_what_to_do():
-    unverified = select(load_network("alarm").sample(50, 0), "HR").unverified
+    unverified = select(load_network("alarm").sample(50, 0), "HR", "dcmb").unverified
 
     app = run("Explore", data="alarm", rows=50, target="HR")
 

@@ -29,7 +29,7 @@ TARGET = NAMES["Lung_cancer"]
 @pytest.fixture(scope="module")
 def result():
     frame = LUCAS.sample(4000, 0).to_frame().astype(str).replace({"yes": "@SUM(A1)"})
-    found = mbcore.select(frame.rename(columns=NAMES), TARGET)
+    found = mbcore.select(frame.rename(columns=NAMES), TARGET, "dcmb")
     assert {*found.selected, TARGET} == set(NAMES.values())
     return found
 
@@ -74,7 +74,7 @@ def test_the_list_and_the_table_hold_the_selection(result):
 
 def test_the_reduced_table_reads_back_as_it_was(reference):
     path = reference / "tables" / "credit_approval.txt"
-    found = mbcore.select(mbcore.read_table(path), "A14")
+    found = mbcore.select(mbcore.read_table(path), "A14", "dcmb")
     original = pd.read_csv(path, sep="\t", na_values="*")[[*found.selected, "A14"]]
     back = pd.read_csv(io.BytesIO(export(found, "table"))).replace({"'+": "+", "'-": "-"})
     pd.testing.assert_frame_equal(back, original, check_dtype=False)
@@ -166,7 +166,7 @@ def test_the_report_warns_of_a_leak_and_calls_the_target_no_copy():
     mpg = np.random.default_rng(0).uniform(10, 50, 200)
     frame = pd.DataFrame({"litres": 235 / mpg, "mpg": mpg, "wheels": np.arange(200) % 2 + 3})
     leaky, clean = (
-        export(mbcore.select(frame, "mpg", exclude=exclude), "report", trust=False).decode()
+        export(mbcore.select(frame, "mpg", "dcmb", exclude=exclude), "report", trust=False).decode()
         for exclude in (None, "litres")
     )
 

@@ -70,7 +70,7 @@ def test_a_nested_run_shows_what_its_re_check_concludes(method):
 def test_single_tests_agree_with_ci_test_and_are_judged_by_d_separation():
     network = mbcore.load_network("lucas")
     data = network.sample(200, seed=3)
-    playback = Playback(mbcore.select(data, "Lung_cancer")).data
+    playback = Playback(mbcore.select(data, "Lung_cancer", "dcmb")).data
     objections = 0
     for i, step in enumerate(playback["main"]["steps"]):
         for x, given, statistic, _, _, outcome, objection in (
@@ -87,7 +87,7 @@ def test_single_tests_agree_with_ci_test_and_are_judged_by_d_separation():
 
 def test_the_timeline_marks_the_loss_and_its_correction():
     data = mbcore.load_network("lucas").sample(1000, seed=4)
-    steps = Playback(mbcore.select(data, "Lung_cancer")).data["main"]["steps"]
+    steps = Playback(mbcore.select(data, "Lung_cancer", "dcmb")).data["main"]["steps"]
     assert [(s["wronged"], s["to"]) for s in steps if "mistake" in s] == [(["Fatigue"], "or_rank")]
     assert [(s["vars"], s["badge"]) for s in steps if "badge" in s] == [(["Fatigue"], "recovered")]
 
@@ -107,7 +107,7 @@ def test_a_small_network_needs_no_server():
 def test_a_wide_table_stays_small_and_gives_its_detail_on_demand():
     columns = np.random.default_rng(0).integers(2, size=(300, 5000))
     frame = pd.DataFrame(columns).assign(y=columns[:, 0] | columns[:, 1])
-    result = mbcore.select(frame, "y")
+    result = mbcore.select(frame, "y", "dcmb")
     playback = Playback(result)
 
     first = playback.data["main"]["steps"][1]
@@ -122,7 +122,7 @@ def test_a_wide_table_stays_small_and_gives_its_detail_on_demand():
 
 @pytest.mark.parametrize("key", ["", "run:0", "run:1", "tests:999", "tests:1.1", "run:x", "why:?"])
 def test_a_detail_that_does_not_exist_is_none(key):
-    result = mbcore.select(mbcore.load_network("lucas").sample(200, seed=0), "Smoking")
+    result = mbcore.select(mbcore.load_network("lucas").sample(200, seed=0), "Smoking", "dcmb")
     assert Playback(result).detail(key) is None
 
 
