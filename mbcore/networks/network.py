@@ -38,7 +38,30 @@ def require_acyclic(graph: nx.DiGraph) -> None:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """Variables with their probability tables."""
+    """A Bayesian network: variables, each with its probabilities given its parents.
+
+    Get one from `load_network` or `parse_network`. It never changes.
+
+    Attributes
+    ----------
+    name, title : str
+        A short name for links and commands, and a title for people.
+    variables : mapping of str to Variable
+        Each variable's states, parents and probability table.
+    description, credit : str
+        What the network is about, and who made it.
+    target : str or None
+        The variable that the network is about, if there is one.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> asia = mbcore.load_network("asia")
+    >>> asia
+    <Network Asia: 8 variables, 8 edges>
+    >>> asia.variables["lung"].parents
+    ('smoke',)
+    """
 
     name: str
     title: str
@@ -46,13 +69,13 @@ class Network:
     description: str = ""
     credit: str = ""
     target: str | None = None
-    """The variable that the network is about, if there is one."""
 
     def __repr__(self) -> str:
         return f"<Network {self.title}: {len(self.graph)} variables, {self.graph.size()} edges>"
 
     @cached_property
     def graph(self) -> nx.DiGraph:
+        """The edges, from parent to child, as a read-only networkx graph."""
         graph = nx.DiGraph()
         graph.add_nodes_from(self.variables)
         graph.add_edges_from((p, name) for name, v in self.variables.items() for p in v.parents)
@@ -64,13 +87,49 @@ class Network:
         return self.target or max(self.variables, key=lambda name: len(self.blanket(name)))
 
     def blanket(self, name: str) -> list[str]:
-        """Return the parents, children and spouses of a variable, in natural order."""
+        """Return the true Markov blanket of a variable.
+
+        Parameters
+        ----------
+        name : str
+            A variable of the network.
+
+        Returns
+        -------
+        list of str
+            Its parents, its children and their other parents, in natural order.
+
+        Examples
+        --------
+        >>> import mbcore
+        >>> mbcore.load_network("asia").blanket("lung")
+        ['either', 'smoke', 'tub']
+        """
         if name not in self.variables:
             raise unknown("variable", name, self.variables)
         return sorted(true_blanket(self.graph, name), key=natural_key)
 
     def sample(self, n: int, seed: int = 0) -> Dataset:
-        """Draw `n` rows. With the same seed, a larger sample begins with the smaller one."""
+        """Draw independent rows from the network.
+
+        Parameters
+        ----------
+        n : int
+            The number of rows.
+        seed : int, default 0
+            With the same seed, a larger sample begins with the smaller one.
+
+        Returns
+        -------
+        Dataset
+            A column for each variable, with the network's graph as its `truth`.
+
+        Examples
+        --------
+        >>> import mbcore
+        >>> mbcore.load_network("asia").sample(1000, seed=1)
+        <Dataset: 1,000 rows × 8 columns>
+        """
         names = tuple(self.variables)
         most = MAX_SAMPLE_CELLS // len(names)
         if not isinstance(n, Integral) or not 1 <= n <= most:
