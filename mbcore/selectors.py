@@ -1,54 +1,91 @@
-"""scikit-learn feature selectors over `mbcore.select`.
-
->>> import mbcore
->>> from mbcore.selectors import DCMBSelector
->>> X = mbcore.load_network("lucas").sample(5000, seed=0).to_frame()
->>> y = X.pop("Lung_cancer")
->>> sorted(DCMBSelector().fit(X, y).get_feature_names_out())
-['Allergy', 'Coughing', 'Fatigue', 'Genetics', 'Smoking']
-"""
+"""scikit-learn feature selectors over `mbcore.select`."""
 
 from __future__ import annotations
 
+import inspect
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import (
     check_array,
+    check_consistent_length,
     check_is_fitted,
     column_or_1d,
+    validate_data,
 )
 
 from mbcore.api import select
 from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
 from mbcore.methods.registry import COMMON, METHODS
+from mbcore.options import Option
 from mbcore.problem import as_list
-from mbcore.reading.columns import TableBuilder, is_plain
+from mbcore.reading.columns import TableBuilder
 from mbcore.reading.spelling import Spelling
 
 __all__ = ["DCMBSelector", "MICISelector", "MethodSelector", "SADCMBSelector"]
 
 Columns = Sequence[str | int] | None
 
+_SHARED_DOC = """\
+    exclude: Columns that the method does not see, by name or position.
+    keep: Columns that are always selected, and known in every test.
+
+Attributes:
+    support_: For each column of X, whether it is selected.
+    result_: The `mbcore.Result`, with roles, scores and `why`. It holds the training rows, so a
+        pickle leaves it out.
+    n_features_in_: The number of columns of X.
+    feature_names_in_: Their names, if X had names that are all strings."""
+
+
+def _documented(option: Option) -> str:
+    none = f" (None: {option.none})" if option.none else ""
+    text = f"{option.name}: {option.help} Give {option.allowed()}{none}. Default: {option.default}."
+    return textwrap.fill(text, 96, initial_indent=" " * 4, subsequent_indent=" " * 8)
+
 
 class _Selector(SelectorMixin, BaseEstimator):
     """Fits `support_`, and `result_`, which holds the training rows and so is never pickled."""
+
+    _method: ClassVar[str]
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        """Complete the docstring's `{parameters}` from the registry, which declares them."""
+        super().__init_subclass__(**kwargs)
+        options = (*METHODS[cls._method].options, *COMMON) if hasattr(cls, "_method") else ()
+        parameters = "\n".join([*map(_documented, dict.fromkeys(options)), _SHARED_DOC])
+        cls.__doc__ = inspect.cleandoc(cls.__doc__ or "").replace("{parameters}", parameters)
 
     def _arguments(self) -> dict[str, Any]:
         return self.get_params(deep=False)
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Select columns of an array, sparse matrix or DataFrame, typed as `read_table` does."""
-        given, (X, y) = X, self._checked(X, y)
-        names = self._note_features(given, X.shape[1])
+        """Select the columns of X that matter for y.
+
+        Args:
+            X: An array, sparse matrix or DataFrame, with a row for each case. It may hold text,
+                dates and gaps, and its columns are typed as `mbcore.read_table` types a file's.
+            y: The target, of any type. Rows in which it is missing are dropped.
+
+        Returns:
+            The selector, fitted.
+        """
+        # A frame goes on as it is, since scikit-learn would give all its columns one dtype.
+        validate_data(self, X, y, skip_check_array=True)
+        if not isinstance(X, pd.DataFrame):
+            X = check_array(X, accept_sparse=True, dtype=None, ensure_all_finite=False)
+        if not isinstance(y, pd.Series):
+            y = column_or_1d(y, warn=True)
+        check_consistent_length(X, y)
+        names = list(getattr(self, "feature_names_in_", (f"x{i}" for i in range(X.shape[1]))))
         data = _dataset(X, y, names)
         arguments = self._arguments()
         for key in ("exclude", "keep"):
@@ -57,32 +94,6 @@ class _Selector(SelectorMixin, BaseEstimator):
         self.support_ = np.zeros(len(names), dtype=bool)
         self.support_[[data.position(name) for name in self.result_.selected]] = True
         return self
-
-    def _checked(self, X: Any, y: Any) -> tuple[Any, Any]:
-        """Leave to scikit-learn only unusual input: its checks take as long as a small run."""
-        if y is None:
-            raise InputError(
-                f"{type(self).__name__} requires y to be passed, but the target y is None."
-            )
-        array = (isinstance(X, np.ndarray) or issparse(X)) and is_plain(X.dtype)
-        if not (isinstance(X, pd.DataFrame) or (array and X.ndim == 2 and all(X.shape))):
-            X = check_array(X, accept_sparse=True, dtype=None, ensure_all_finite=False)
-        if not (isinstance(y, pd.Series) or (type(y) is np.ndarray and y.ndim == 1)):
-            y = column_or_1d(y, warn=True)
-        if X.shape[0] != len(y):
-            raise InputError(f"X has {X.shape[0]:,} rows and y has {len(y):,}. Give a y for each.")
-        return X, y
-
-    def _note_features(self, X: Any, count: int) -> list[str]:
-        """Set what scikit-learn's `transform` checks its input against, and return the names."""
-        self.n_features_in_ = count
-        self.__dict__.pop("feature_names_in_", None)
-        columns = getattr(X, "columns", ())
-        labels = columns.tolist() if isinstance(columns, pd.Index) else list(columns)
-        if set(map(type, labels)) != {str}:
-            return [f"x{i}" for i in range(count)]
-        self.feature_names_in_ = np.array(labels, dtype=object)
-        return labels
 
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self)
@@ -119,9 +130,21 @@ def _by_name(columns: Columns | str, names: Sequence[str]) -> list[str]:
 
 
 class MethodSelector(_Selector):
-    """Select with any method in `mbcore.METHODS`, and any options that `mbcore.select` takes.
+    """Select with any method, and any options that `mbcore.select` takes.
 
-    Options are parameters like any other, so a grid search can set them.
+    Args:
+        method: A name in `mbcore.METHODS`.
+        **options: The method's own options and the common ones. They are parameters like any
+            other, so a grid search can set them.
+    {parameters}
+
+    Example:
+        >>> import mbcore
+        >>> X = mbcore.load_network("lucas").sample(5000, seed=0).to_frame()
+        >>> y = X.pop("Lung_cancer")
+        >>> selector = MethodSelector("iamb", alpha=0.001).fit(X, y)
+        >>> sorted(selector.get_feature_names_out())
+        ['Allergy', 'Coughing', 'Fatigue', 'Genetics', 'Smoking']
     """
 
     def __init__(self, method: str = "dcmb", **options: Any) -> None:
@@ -147,9 +170,8 @@ def _default(name: str, method: str = "dcmb") -> Any:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class _OneMethod(_Selector):
-    """The options of every method. `exclude` and `keep` take names or positions."""
+    """The options of every method."""
 
-    _method: ClassVar[str]
     alpha: float = _default("alpha")
     max_conditioning: int | None = _default("max_conditioning")
     test: str = _default("test")
@@ -166,7 +188,21 @@ class _OneMethod(_Selector):
 
 @dataclass(eq=False, repr=False)
 class DCMBSelector(_OneMethod):
-    """Select the Markov blanket that DCMB finds."""
+    """Select the Markov blanket that DCMB finds: the target's parents, children and spouses.
+
+    Guo et al., "Causal Feature Selection With Dual Correction".
+
+    Args:
+    {parameters}
+
+    Example:
+        >>> import mbcore
+        >>> X = mbcore.load_network("lucas").sample(5000, seed=0).to_frame()
+        >>> y = X.pop("Lung_cancer")
+        >>> selector = DCMBSelector(k_or=0.5, k_and=0.25).fit(X, y)
+        >>> sorted(selector.get_feature_names_out())
+        ['Allergy', 'Coughing', 'Fatigue', 'Genetics', 'Smoking']
+    """
 
     _method = "dcmb"
     k_or: float = _default("k_or")
@@ -176,7 +212,19 @@ class DCMBSelector(_OneMethod):
 
 @dataclass(eq=False, repr=False)
 class SADCMBSelector(_OneMethod):
-    """Select with DCMB, choosing `k_or` and `k_and` by annealing on a classifier's accuracy."""
+    """Select with DCMB, choosing `k_or` and `k_and` by annealing on a classifier's accuracy.
+
+    Args:
+    {parameters}
+
+    Example:
+        >>> import mbcore
+        >>> X = mbcore.load_network("lucas").sample(5000, seed=0).to_frame()
+        >>> y = X.pop("Lung_cancer")
+        >>> selector = SADCMBSelector(classifier="nb").fit(X, y)
+        >>> sorted(selector.get_feature_names_out())
+        ['Allergy', 'Coughing', 'Fatigue', 'Genetics', 'Smoking']
+    """
 
     _method = "sa-dcmb"
     classifier: Any = _default("classifier", _method)  # noqa: RUF009
@@ -186,7 +234,19 @@ class SADCMBSelector(_OneMethod):
 
 @dataclass(eq=False, repr=False)
 class MICISelector(_OneMethod):
-    """Select the features that MICI finds relevant and not redundant."""
+    """Select the features that MICI finds relevant and not redundant.
+
+    Args:
+    {parameters}
+
+    Example:
+        >>> import mbcore
+        >>> X = mbcore.load_network("lucas").sample(5000, seed=0).to_frame()
+        >>> y = X.pop("Lung_cancer")
+        >>> selector = MICISelector(redundancy="screened").fit(X, y)
+        >>> sorted(selector.get_feature_names_out())
+        ['Coughing', 'Fatigue', 'Genetics', 'Smoking']
+    """
 
     _method = "mici"
     threshold: float | None = _default("threshold", _method)

@@ -41,10 +41,21 @@ _TILINGS = {
 
 
 def load_network(source: Source) -> Network:
-    """Load a bundled network by name, or a BIF file given as a path or opened in binary mode.
+    """Load a Bayesian network, to sample rows whose true graph is known.
 
-    >>> load_network("lucas").blanket("Lung_cancer")
-    ['Allergy', 'Coughing', 'Fatigue', 'Genetics', 'Smoking']
+    Args:
+        source: The name of a bundled network, such as "alarm"; or a BIF file, as a path or opened
+            in binary mode.
+
+    Returns:
+        The network, with its `graph`, `blanket` and `sample`.
+
+    Raises:
+        InputError: If there is no such network, or the file is faulty. The message says where.
+
+    Example:
+        >>> load_network("lucas").blanket("Lung_cancer")
+        ['Allergy', 'Coughing', 'Fatigue', 'Genetics', 'Smoking']
     """
     if isinstance(source, str) and source.casefold() in NETWORKS:
         return _bundled(source.casefold())

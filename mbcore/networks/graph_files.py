@@ -34,8 +34,22 @@ _END_NAMES = [
 def read_graph(source: Source, names: Sequence[str] | None = None) -> nx.DiGraph:
     """Read a directed acyclic graph, telling the format from the content.
 
-    Give the table's column `names` to check the graph against them. They also label a matrix
-    that has no header, and those that the file does not mention get no edges.
+    Args:
+        source: An edge list, an adjacency matrix, Tetrad's text or BIF, as a path or opened in
+            binary mode.
+        names: The table's columns, to check the graph against. They also label a matrix that
+            has no header, and those that the file does not mention get no edges.
+
+    Returns:
+        The graph, with each edge from cause to effect, ready for `Dataset.with_truth`.
+
+    Raises:
+        InputError: For a cycle, an undirected edge, an unknown name or an unreadable line.
+
+    Example:
+        >>> from io import BytesIO
+        >>> list(read_graph(BytesIO(b"Rain -> Wet -> Fall")).edges)
+        [('Rain', 'Wet'), ('Wet', 'Fall')]
     """
     text = read_text(source)
     if len(text) > MAX_GRAPH_CHARACTERS:

@@ -56,6 +56,19 @@ def read_table(
         types: "category" or "numeric", for all columns or in a mapping by name.
         missing: What stands for a missing value, besides an empty cell.
         merge_case: Whether "yes" and "Yes" are one level.
+
+    Returns:
+        The typed columns. `.left_out` names those that are never features, with the reasons.
+
+    Raises:
+        InputError: If the file cannot be read, or could be read in two ways. The message names
+            the option that settles it.
+
+    Example:
+        >>> from io import BytesIO
+        >>> data = read_table(BytesIO(b"dose;sex\\n0,5;f\\n1,25;m\\n2;f\\n"))
+        >>> data.names, data.column("dose").tolist()
+        (('dose', 'sex'), [0.5, 1.25, 2.0])
     """
     if dates not in (None, *DATE_ORDERS):
         raise InputError(f"The option `dates` is {dates!r}. Give 'dmy' or 'mdy'.")

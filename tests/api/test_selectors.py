@@ -33,6 +33,7 @@ def test_parameters_are_those_of_the_registry(selector, method):
     options = (*mbcore.METHODS[method].options, *mbcore.methods.registry.COMMON)
     expected = {option.name: option.default for option in options}
     assert selector().get_params() == expected | {"exclude": None, "keep": None}
+    assert all(f"\n    {name}: " in selector.__doc__ for name in selector().get_params())
 
 
 def test_text_dates_and_gaps_pass_through_with_their_names():
