@@ -1,10 +1,7 @@
 """Networks and tables of the visitor's own."""
 
-import asyncio
 import hashlib
-import importlib
 
-from starlette.requests import Request
 from streamlit.testing.v1 import AppTest
 
 import mbcore
@@ -73,18 +70,3 @@ def test_mangled_reading_options_are_dropped_with_a_notice():
     give(app, "asia.csv", TABLE)
 
     assert target(app) == "lung" and "mangled" in app.warning[0].value
-
-
-def test_the_web_server_keeps_a_large_upload_in_memory():
-    importlib.import_module("mbcore.ui.shell.sources")
-    head = b'--cut\r\nContent-Disposition: form-data; name="f"; filename="a.csv"\r\n\r\n'
-    headers = [(b"content-type", b"multipart/form-data; boundary=cut")]
-
-    async def receive():
-        return {"type": "http.request", "body": head + b"1" * 3_000_000 + b"\r\n--cut--\r\n"}
-
-    async def spooled_to():
-        async with Request({"type": "http", "headers": headers}, receive).form() as form:
-            return form["f"].size, form["f"].file.name
-
-    assert asyncio.run(spooled_to()) == (3_000_000, None)

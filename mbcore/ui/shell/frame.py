@@ -25,6 +25,7 @@ from mbcore.ui.shell import (
     work,
 )
 from mbcore.ui.shell.link import TABLE, Settings
+from mbcore.ui.shell.patches.starlette import keep_uploads_in_memory
 from mbcore.view import vocabulary
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ export default function ({ parentElement }) {
 @contextmanager
 def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
     """Set a page up, and give it the visitor's choice. A page about one `method` names it."""
+    keep_uploads_in_memory()
     st.set_page_config(f"{name} · {NAME}", "🕸️", "wide", initial_sidebar_state=280)
     st.html(_style(charts.dark()))
     jobs.note_visit(work.visitor())

@@ -10,7 +10,6 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
@@ -23,10 +22,7 @@ from mbcore.ui.shell.link import BIF, TABLE, TYPED, Settings
 
 if TYPE_CHECKING:
     import networkx as nx
-    from streamlit.runtime.uploaded_file_manager import UploadedFile
-
-# Streamlit's web server would spool any upload over 1 MB to a temporary file. Zero means never.
-MultiPartParser.spool_max_size = 0
+    from streamlit.typing import UploadedFile
 
 _SAMPLES = Memo(192)
 

@@ -7,11 +7,11 @@ from dataclasses import fields, replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mbcore.errors import unknown
 from mbcore.ui.shell import link
 from mbcore.ui.shell.link import Settings
+from mbcore.ui.shell.patches.streamlit import came_by_history
 
 _FIELDS = {field.name for field in fields(Settings)}
 
@@ -20,9 +20,7 @@ def begin(page: str, method: str | None) -> None:
     """Note which page is running. A new session, Back and Forward take the link's settings."""
     st.session_state["mb.page"] = page
     st.session_state["mb.pinned"] = method
-    if "mb.settings" not in st.session_state or getattr(
-        get_script_run_ctx(), "is_history_navigation", False
-    ):
+    if "mb.settings" not in st.session_state or came_by_history():
         read, own, problems = link.read(_address())
         st.session_state["mb.settings"] = read
         st.session_state.setdefault("mb.params", {})[page] = own
