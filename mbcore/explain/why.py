@@ -32,7 +32,7 @@ class Explanation:
     name: str
     selected: bool
     sentences: list[str]
-    """Where the variable ends, and as what, with names marked as in `view.wording`."""
+    """Where the variable ends, and as what, with names marked as in `explain.wording`."""
     decisions: list[Decision] = field(default_factory=list)
     evidence: Evidence | None = None
     """The deciding test: `.test` has its figures, and `.strata()` its counts."""

@@ -7,10 +7,21 @@ from mbcore.explain.wording.phrases import named, names
 from mbcore.explain.wording.tests import claim
 from mbcore.lessons import phenomena
 from mbcore.lessons.kit import Lab, Lesson, Play, Setup, Why, example
+from mbcore.problem import Problem
 from mbcore.trace import Kind, Step
 from mbcore.view.charts import paper
 from mbcore.view.graph.blanket import Blanket
 from mbcore.view.graph.drawing import Panel
+
+_RULES = {"No rule": (0, 0), "AND only": (0, 1), "OR only": (1, 0), "Both rules": (1, 1)}
+
+
+def four_rules(problem: Problem, target: str) -> dict[str, Blanket]:
+    """Run DCMB with each rule fully off or on."""
+    return {
+        title: Blanket(problem.select(target, k_or=k_or, k_and=k_and))
+        for title, (k_or, k_and) in _RULES.items()
+    }
 
 
 def _step(lab: Lab, kind: Kind, name: str) -> Callable[[Step], bool]:
@@ -67,7 +78,7 @@ def _and(lab: Lab) -> Setup | None:
 
 
 def _too_much(lab: Lab) -> Setup | None:
-    runs = paper.four_rules(lab.problem, lab.target)
+    runs = four_rules(lab.problem, lab.target)
     plain, both = runs["No rule"], runs["Both rules"]
     false, lost = phenomena.let_in(both.result), phenomena.sacrificed(both.result)
     if not (false and lost and plain.score and both.score and both.score.f1 < plain.score.f1):

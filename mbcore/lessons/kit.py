@@ -1,4 +1,4 @@
-"""What a lesson is made of. Its sentences mark names as `view.wording` does."""
+"""What a lesson is made of. Its sentences mark names as `explain.wording` does."""
 
 from __future__ import annotations
 

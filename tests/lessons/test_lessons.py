@@ -7,8 +7,10 @@ import networkx as nx
 import pytest
 
 import mbcore
+from mbcore.blame.relevancy import relevancies
 from mbcore.explain.wording.phrases import p_value, plain
 from mbcore.lessons import LESSONS
+from mbcore.lessons.corrections import four_rules
 from mbcore.lessons.kit import Lab
 from mbcore.lessons.phenomena import PHENOMENA, examples
 from mbcore.problem import Problem
@@ -83,7 +85,7 @@ def test_an_example_that_is_found_can_be_repeated(key):
 
 def test_figure_1_draws_four_runs_on_one_layout():
     data = ALARM.sample(1000, 12)
-    panels = paper.side_by_side(paper.four_rules(Problem(data), "LVEDVOLUME"))
+    panels = paper.side_by_side(four_rules(Problem(data), "LVEDVOLUME"))
     assert [panel.positions for panel in panels] == [panels[0].positions] * 4
     for panel, (k_or, k_and) in zip(panels, [(0, 0), (0, 1), (1, 0), (1, 1)], strict=True):
         drawn = {n.name for n in panel.nodes if {"correct", "false_positive"} & set(n.marks)}
@@ -91,19 +93,14 @@ def test_figure_1_draws_four_runs_on_one_layout():
 
 
 def test_figure_5_puts_members_above_zero_and_errors_near_it():
-    points = paper.relevancies(Problem(ALARM.sample(1000, 0)), ALARM.graph, "HR")
+    points = relevancies(Problem(ALARM.sample(1000, 0)), ALARM.graph, "HR")
     assert points[0].target == "HR"
-    assert all((p.value >= 0) == (p.mark in ("correct", "false_positive")) for p in points)
-    middle = {
-        mark: median(p.value for p in points if p.mark == mark) for mark in {p.mark for p in points}
-    }
-    assert (
-        middle["other"]
-        < middle["false_negative"]
-        < 0
-        < middle["false_positive"]
-        < middle["correct"]
+    assert all((p.value >= 0) == p.admitted for p in points)
+    rightly_out, lost, let_in, rightly_in = (
+        median(p.value for p in points if (p.admitted, p.neighbour) == verdict)
+        for verdict in [(False, False), (False, True), (True, False), (True, True)]
     )
+    assert rightly_out < lost < 0 < let_in < rightly_in
 
 
 def test_the_second_measurement_is_not_blamed_as_an_error():

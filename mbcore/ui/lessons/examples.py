@@ -6,6 +6,8 @@ from itertools import islice
 
 import streamlit as st
 
+from mbcore.blame.relevancy import relevancies
+from mbcore.lessons import corrections
 from mbcore.lessons.phenomena import PHENOMENA, SEEDS, Example, Phenomenon, examples
 from mbcore.ui.shell import charts, controls, frame, graphs, navigation, state, text, work
 from mbcore.ui.shell.choice import Choice
@@ -74,7 +76,7 @@ def four_rules(choice: Choice) -> None:
     panels = work.need(
         "Running the four settings",
         choice.key,
-        lambda: paper.side_by_side(paper.four_rules(choice.problem(), choice.target)),
+        lambda: paper.side_by_side(corrections.four_rules(choice.problem(), choice.target)),
         shared=not choice.private,
     )
     graphs.show(
@@ -87,7 +89,7 @@ def relevancy(choice: Choice) -> None:
     points = work.need(
         "Judging every variable",
         choice.key,
-        lambda: paper.relevancies(choice.problem(), truth, choice.target),
+        lambda: relevancies(choice.problem(), truth, choice.target),
         shared=not choice.private,
     )
     st.markdown(

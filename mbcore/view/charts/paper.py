@@ -5,36 +5,26 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from statistics import median
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from mbcore import progress
-from mbcore.methods.blocks.neighbours import neighbours_of
-from mbcore.methods.dcmb import iden_cpc
-from mbcore.networks.truth import true_neighbours
 from mbcore.view.charts import theme
 from mbcore.view.graph import layout
 from mbcore.view.graph.blanket import Blanket
 from mbcore.view.graph.drawing import Panel
-from mbcore.view.vocabulary import MARKS, verdict
+from mbcore.view.vocabulary import MARKS
 
 if TYPE_CHECKING:
-    import networkx as nx
     import plotly.graph_objects as go
 
-    from mbcore.problem import Problem
+    from mbcore.blame.relevancy import Relevancy
 
-RULES = {"No rule": (0, 0), "AND only": (0, 1), "OR only": (1, 0), "Both rules": (1, 1)}
-ROWS = 11
-"""The most targets in the figure of relevancy."""
+_MARKS = {
+    (True, True): "correct",
+    (True, False): "false_positive",
+    (False, True): "false_negative",
+    (False, False): "other",
+}
 _LABELS = {"other": "true negative", "correct": "true positive"}
-
-
-def four_rules(problem: Problem, target: str) -> dict[str, Blanket]:
-    """Run DCMB with each rule fully off or on."""
-    return {
-        title: Blanket(problem.select(target, k_or=k_or, k_and=k_and))
-        for title, (k_or, k_and) in RULES.items()
-    }
 
 
 def side_by_side(blankets: dict[str, Blanket]) -> list[Panel]:
@@ -52,46 +42,15 @@ def side_by_side(blankets: dict[str, Blanket]) -> list[Panel]:
     ]
 
 
-class Relevancy(NamedTuple):
-    """IdenCPC's verdict on one variable, for one target."""
-
-    target: str
-    name: str
-    mark: str
-    value: float
-    """ln α − ln p of the deciding test: above 0 for a dependence, below for an independence."""
-
-
-def relevancies(problem: Problem, truth: nx.DiGraph, first: str) -> list[Relevancy]:
-    """Judge IdenCPC for the target `first`, and for the other targets on which it errs most."""
-    ci, names = problem.ci, problem.ci.encoding.names
-    x = problem.variable(first)
-
-    def errors(target: int) -> int:
-        found = {names[y] for y in neighbours_of(ci, iden_cpc, target).members}
-        return len(found ^ true_neighbours(truth, names[target]))
-
-    others = {y: errors(y) for y in progress.steps(ci.features(x), "Running IdenCPC")}
-    points = []
-    for target in [x, *sorted(others, key=lambda y: -others[y])[: ROWS - 1]]:
-        found = neighbours_of(ci, iden_cpc, target)
-        members, true = {names[y] for y in found.members}, true_neighbours(truth, names[target])
-        log_p = {y: found.search.log_p(y) for y in found.search.separated()}
-        log_p |= {y: found.search.admitted[y] for y in found.members}
-        points += [
-            Relevancy(
-                names[target], names[y], verdict(names[y], members, true), math.log(ci.alpha) - v
-            )
-            for y, v in log_p.items()
-        ]
-    return points
+def _marked(points: list[Relevancy], mark: str) -> list[Relevancy]:
+    return [p for p in points if _MARKS[p.admitted, p.neighbour] == mark]
 
 
 def relevancy_finding(points: list[Relevancy]) -> str:
     """Say whether the errors lie nearer to 0 than the right answers, as the paper reports."""
     said = []
     for wrong, right in (("false_positive", "correct"), ("false_negative", "other")):
-        errors, others = ([p.value for p in points if p.mark == mark] for mark in (wrong, right))
+        errors, others = ([p.value for p in _marked(points, mark)] for mark in (wrong, right))
         if errors and others:
             said.append(
                 f"The median {MARKS[wrong].label} stands at {median(errors):.1f}, and the median "
@@ -112,7 +71,7 @@ def relevancy_figure(points: list[Relevancy], dark: bool = False) -> go.Figure:
         ("false_negative", 13),
         ("false_positive", 12),
     ):
-        own = [p for p in points if p.mark == mark]
+        own = _marked(points, mark)
         figure.add_scatter(
             x=[math.asinh(p.value) for p in own],
             y=[rows[p.target] for p in own],

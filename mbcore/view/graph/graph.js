@@ -1,4 +1,4 @@
-// Draws the payload of graph.py. vis-network draws the edges and handles the pointer; each node is
+// Draws the payload of drawing.py. vis-network draws the edges and handles the pointer; each node is
 // a real button laid over its canvas, so that it has sharp text, keyboard focus and a spoken name.
 
 function element(tag, className, parent, text = "") {

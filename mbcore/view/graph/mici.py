@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import html
-import math
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from mbcore.explain.wording.phrases import once, plain
+from mbcore.explain.mici import RANKED, Fate, fates
 from mbcore.networks.structure import Differences, differences, each_edge, equivalence_class
 from mbcore.networks.truth import true_blanket, true_neighbours
 from mbcore.view.graph import layout
@@ -21,9 +20,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from mbcore.result import Result
-
-RANKED = 80
-"""How many features the picture of the ranking holds; the table holds them all."""
 
 STAGES = """
 1. **Relevance.** Features are ranked by their mutual information with the target. With no
@@ -57,14 +53,6 @@ _LEGEND = {
 }
 
 
-class Fate(NamedTuple):
-    feature: str
-    bits: float
-    outcome: str
-    """selected, irrelevant, redundant, screened or untestable."""
-    reason: str
-
-
 class Analysis:
     """Everything that the MICI page shows. Making one learns the graph, which may take a while."""
 
@@ -74,36 +62,11 @@ class Analysis:
         self.differences: Differences | None = (
             differences(self.learnt, self.truth) if self.truth else None
         )
-        self._irrelevant = set(result.details.irrelevant)
-        self._untestable = set(result.selection.untestable)
-        self.fates = {
-            result.name(x): Fate(result.name(x), bits, *self._fate(x, rank < RANKED))
-            for rank, (x, bits) in enumerate((result.selection.scores or {}).items())
-        }
+        self.fates = fates(result)
 
     @property
     def on_oracle(self) -> bool:
         return self.result.settings["test"] == "oracle"
-
-    def _fate(self, x: int, with_p: bool) -> tuple[str, str]:
-        result, details = self.result, self.result.details
-        if x in details.redundant:
-            kept, given = details.redundant[x]
-            known = plain(once([result.name(u) for u in given]))
-            return "redundant", f"says the same as {result.name(kept)}{known}"
-        if x in details.screened:
-            given = [result.name(u) for u in details.screened[x]]
-            return "screened", f"adds nothing to {listed(given)}" if given else "says nothing alone"
-        if x in self._untestable:
-            return "untestable", "too few rows to test it"
-        if x not in self._irrelevant:
-            return "selected", ""
-        if details.threshold is not None:
-            return "irrelevant", "below the threshold"
-        if not with_p or self.on_oracle or result.variable is None:
-            return "irrelevant", "no clear link"
-        p = math.exp(result.problem.ci.test(result.variable, x, ()).log_p)
-        return "irrelevant", f"no clear link (p = {p:.2g})"
 
     def counts(self) -> dict[str, int]:
         outcomes = [fate.outcome for fate in self.fates.values()]
@@ -139,12 +102,12 @@ class Analysis:
     def ranking(self) -> str:
         """Return the ranking as an HTML list of bars, with the threshold drawn across it."""
         # A test asks more of a feature with more levels, so the failures are moved below the line.
-        fates = sorted(self.fates.values(), key=lambda fate: fate.outcome in _FAILED)[:RANKED]
-        longest = max((fate.bits for fate in fates), default=0) or 1
-        rows = [self._bar(fate, longest) for fate in fates]
-        cut = sum(fate.outcome not in _FAILED for fate in fates)
+        ranked = sorted(self.fates.values(), key=lambda fate: fate.outcome in _FAILED)[:RANKED]
+        longest = max((fate.bits for fate in ranked), default=0) or 1
+        rows = [self._bar(fate, longest) for fate in ranked]
+        cut = sum(fate.outcome not in _FAILED for fate in ranked)
         threshold = self.result.details.threshold
-        if not self.on_oracle and (cut < len(fates) or len(fates) == len(self.fates)):
+        if not self.on_oracle and (cut < len(ranked) or len(ranked) == len(self.fates)):
             alpha = self.result.settings["alpha"]
             words = f"dependence at α = {alpha:g}" if threshold is None else f"{threshold:g} bits"
             rows.insert(cut, f'<li class="cut">threshold: {words}</li>')

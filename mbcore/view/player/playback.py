@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 
 from mbcore import progress
 from mbcore.explain import wording
+from mbcore.explain.single_tests import SingleTests
 from mbcore.methods import registry
 from mbcore.trace import Step
 from mbcore.view import explanation, vocabulary
 from mbcore.view.player import walks
 from mbcore.view.player.pictures import Pictures
 from mbcore.view.player.run import Run
-from mbcore.view.player.single_tests import SingleTests
 
 if TYPE_CHECKING:
     from mbcore.result import Result

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mbcore.blame.mistakes import mistakes
 from mbcore.explain import wording
 from mbcore.explain.wording.templates import places
 from mbcore.trace import INSIDE, Kind, Place, Step, Trace
 from mbcore.view.graph.blanket import Blanket
 from mbcore.view.player import walks
-from mbcore.view.player.mistakes import mistakes
 from mbcore.view.player.pictures import Pictures
 
 if TYPE_CHECKING:

@@ -3,7 +3,9 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from mbcore.errors import InputError
 from mbcore.lessons import LESSONS
+from mbcore.ui.lessons import reader
 
 APP = str(Path(__file__).parents[2] / "app.py")
 
@@ -11,7 +13,12 @@ APP = str(Path(__file__).parents[2] / "app.py")
 def page(**params):
     app = AppTest.from_file(APP, default_timeout=120).switch_page("pages/Lessons.py")
     app.query_params.update(v="1", **params)
-    return app.run()
+    return without_errors(app.run())
+
+
+def without_errors(app):
+    assert [shown.value for shown in (*app.exception, *app.error)] == []
+    return app
 
 
 def html(app):
@@ -20,11 +27,9 @@ def html(app):
 
 @pytest.mark.parametrize("key", LESSONS)
 def test_a_lesson_asks_before_it_reveals(key):
-    app = page(data="child", alpha="0.2").button(f"lesson-{key}").click().run()
+    app = without_errors(page(data="child", alpha="0.2").button(f"lesson-{key}").click().run())
     assert "mb-lesson reveal" not in html(app)
-    app.button("guess-0").click().run()
-    assert "mb-lesson reveal" in html(app)
-    assert not app.exception
+    assert "mb-lesson reveal" in html(without_errors(app.button("guess-0").click().run()))
 
 
 @pytest.mark.parametrize("key", LESSONS)
@@ -35,8 +40,16 @@ def test_a_lesson_asks_before_it_reveals(key):
 )
 def test_a_lesson_copes_with_other_settings(key, settings):
     app = page(lesson=key, guess="1", **settings)
-    assert not app.exception
-    assert app.info or app.error or "mb-lesson reveal" in html(app)
+    assert app.info or "mb-lesson reveal" in html(app)
+
+
+def test_a_page_that_shows_an_error_fails_these_tests(monkeypatch):
+    def refuse(*_):
+        raise InputError("Refused.")
+
+    monkeypatch.setattr(reader, "show", refuse)
+    with pytest.raises(AssertionError, match="Refused"):
+        page(lesson="or")
 
 
 def test_a_found_example_becomes_the_choice_everywhere():
