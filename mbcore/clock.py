@@ -1,6 +1,6 @@
 """A fair stopwatch: this thread's CPU time, less compilation and garbage collection.
 
-CPU time does not grow when other programs, or other cells of a comparison, share the machine.
+CPU time does not grow when other programs, or other trials of a comparison, share the machine.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextvars import Context, copy_context
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from numba.core import event
 
@@ -19,59 +19,79 @@ from mbcore import progress
 A = TypeVar("A")
 T = TypeVar("T")
 
+_COMPILER = "numba:compiler_lock"
+"""Numba holds this lock both to compile a kernel and to load one from its cache."""
+
 
 class TimedOut(BaseException):
     """Not an Exception, so that no library on the way can mistake it for its own failure."""
 
 
-class _Pauses(threading.local):
-    """The time that each thread has spent on what no method should be charged for."""
+class _Running(threading.local):
+    def __init__(self) -> None:
+        self.stopwatches: list[Stopwatch] = []
+
+
+_running = _Running()
+
+
+class Stopwatch(event.Listener):
+    """Times a `with` block. It listens to numba and the garbage collector only within it."""
 
     def __init__(self) -> None:
-        self.depth, self.total, self.began = 0, 0.0, 0.0
-        self.delegated = [0.0]
-        """The time that other threads have spent on this one's behalf."""
+        self.delegated: list[float] = []
+        """The times that other threads have spent on this one's behalf."""
+        self._total, self._since, self._pauses = 0.0, 0.0, 1
 
-    def start(self) -> None:
-        if not self.depth:
-            self.began = time.thread_time()
-        self.depth += 1
+    def __enter__(self) -> Self:
+        _running.stopwatches.append(self)
+        self._resume()
+        event.register(_COMPILER, self)
+        gc.callbacks.append(self._on_collection)
+        return self
 
-    def stop(self) -> None:
-        if self.depth == 1:
-            self.total += time.thread_time() - self.began
-        self.depth = max(0, self.depth - 1)
+    def __exit__(self, *_: object) -> None:
+        gc.callbacks.remove(self._on_collection)
+        event.unregister(_COMPILER, self)
+        self._pause()
+        _running.stopwatches.remove(self)
 
+    @property
+    def seconds(self) -> float:
+        """The time so far, or that of the whole block once it has ended."""
+        lap = 0.0 if self._pauses else time.thread_time() - self._since
+        return self._total + lap + sum(self.delegated)
 
-class _Compiler(event.Listener):
-    """Numba holds its lock both to compile a kernel and to load one from its cache."""
+    def _pause(self) -> None:
+        if self in _running.stopwatches:
+            if not self._pauses:
+                self._total += time.thread_time() - self._since
+            self._pauses += 1
+
+    def _resume(self) -> None:
+        if self in _running.stopwatches and self._pauses:
+            self._since, self._pauses = time.thread_time(), self._pauses - 1
 
     def on_start(self, _: event.Event) -> None:
-        _pauses.start()
+        self._pause()
 
     def on_end(self, _: event.Event) -> None:
-        _pauses.stop()
+        self._resume()
 
-
-_pauses = _Pauses()
-event.register("numba:compiler_lock", _Compiler())
-gc.callbacks.append(lambda phase, _: _pauses.start() if phase == "start" else _pauses.stop())
-
-
-def now() -> float:
-    """Read the stopwatch, in seconds. Only differences within one thread mean anything."""
-    return time.thread_time() - _pauses.total + _pauses.delegated[0]
+    def _on_collection(self, phase: str, _: object) -> None:
+        return self._pause() if phase == "start" else self._resume()
 
 
 def charged(task: Callable[[A], T]) -> Callable[[A], T]:
-    """Prepare a task for other threads, so that its time is added to this thread's stopwatch."""
-    total, lock = _pauses.delegated, threading.Lock()
+    """Prepare a task for other threads, so that its time is added to this thread's stopwatches."""
+    if not (stopwatches := list(_running.stopwatches)):
+        return task
 
     def timed(item: A) -> T:
-        began = now()
-        result = task(item)
-        with lock:
-            total[0] += now() - began
+        with Stopwatch() as own:
+            result = task(item)
+        for stopwatch in stopwatches:
+            stopwatch.delegated.append(own.seconds)
         return result
 
     return timed
@@ -82,17 +102,17 @@ def within(seconds: float | None, work: Callable[[], T]) -> T:
 
     Outside watchers can still stop the work, but do not hear of its inner progress.
     """
-    outside, began = copy_context(), now()
+    outside, stopwatch = copy_context(), Stopwatch()
 
     def watch(doing: str | None, _: float | None) -> None:
         if doing == progress.COMPILING:
             outside.run(progress.announce, doing)
         outside.run(progress.tick)
-        if seconds is not None and now() - began > seconds:
+        if seconds is not None and stopwatch.seconds > seconds:
             raise TimedOut
 
     def watched() -> T:
-        with progress.watching(watch):
+        with stopwatch, progress.watching(watch):
             return work()
 
     return Context().run(watched)

@@ -41,6 +41,21 @@ class Summary(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """Means, ranks and choices of methods that met the same samples or folds.
+
+    Make one with `of`, from the rows of `runner.run`, or with `load`, from a results file.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> from mbcore.evaluation.experiment import Contender, Source
+    >>> asia = Source("asia", mbcore.load_network("asia"), ("dysp",), rows=500)
+    >>> experiment = Experiment([asia], [Contender("iamb")], repeats=2)
+    >>> found = Comparison.of(experiment, runner.run(experiment, jobs=1))
+    >>> found.summaries["asia", 500]["IAMB"].repeats
+    2
+    """
+
     cases: list[Case]
     methods: list[str]
     rows: Sequence[Row]
@@ -49,12 +64,14 @@ class Comparison:
 
     @classmethod
     def of(cls, experiment: Experiment, rows: Iterable[Row]) -> Comparison:
+        """Sum up the `rows` that an `experiment` has yielded so far."""
         cases = [Case(source.name, source.n_rows) for source in experiment.sources]
         titles = [entry.title for entry in experiment.contenders]
         return cls(cases, titles, list(rows))
 
     @classmethod
     def load(cls, results: str | Path) -> Comparison:
+        """Sum up the results file at a path, finished or not."""
         settings, rows = runner.load(results)
         cases = [Case(source["name"], source["rows"]) for source in settings["data"]]
         return cls(cases, list(settings["methods"]), rows, settings["cells"] - len(rows))
@@ -105,6 +122,7 @@ class Comparison:
         return list(dict.fromkeys(figure for row in rows for figure in row.figures))
 
     def mean(self, case: Case, method: str, figure: str) -> float | None:
+        """Return a method's mean figure on a case, or None if it has none."""
         summary = self.summaries[case].get(method)
         return summary.mean.get(figure) if summary else None
 
@@ -131,6 +149,15 @@ class Comparison:
 
         Sizes of one data set are not independent, so they are averaged. A numeric target's R² takes
         the place of accuracy. The constant guess would only inflate the statistic, and is left out.
+
+        Parameters
+        ----------
+        figure : str
+            One of `figures()`, such as "f1" or "nb.accuracy".
+
+        Returns
+        -------
+        Ranking or None
         """
         methods = [name for name in self.methods if name != BASELINES["constant"]]
         table = {}

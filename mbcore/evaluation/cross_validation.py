@@ -12,10 +12,9 @@ import numpy as np
 
 from mbcore import clock, progress
 from mbcore.api import Table, as_dataset, select
-from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
-from mbcore.prediction.classifiers import Holdout
-from mbcore.prediction.folds import Folds, assign_folds
+from mbcore.prediction.classifiers import Holdout, holdouts
+from mbcore.prediction.folds import Folds, splits
 from mbcore.prediction.options import CLASSIFIER
 from mbcore.problem import column_list
 from mbcore.result import Result
@@ -25,6 +24,8 @@ BASELINES = {"all": "All features", "constant": "Constant guess"}
 
 
 class Fold(NamedTuple):
+    """What was selected without a fold's rows, and how well it predicts them."""
+
     selected: list[str]
     figures: dict[str, float]
     """`features`, `tests` and `seconds` of the selection. Then for each classifier, such as `nb`:
@@ -35,6 +36,8 @@ class Fold(NamedTuple):
 
 @dataclass(frozen=True)
 class CrossValidation:
+    """The selection and the figures of each fold."""
+
     folds: list[Fold]
 
     def values(self, figure: str) -> list[float]:
@@ -43,6 +46,7 @@ class CrossValidation:
 
     @property
     def means(self) -> dict[str, float]:
+        """Each of `Fold.figures`, averaged over the folds."""
         return {figure: fmean(self.values(figure)) for figure in self.folds[0].figures}
 
 
@@ -55,10 +59,28 @@ def cross_validate(
     folds: Folds = 5,
     **options: Any,
 ) -> CrossValidation:
-    """Score a method, or one of the `BASELINES`. `options` are those of `select`.
+    """Score a method on held-out rows, with its selection redone in every fold.
 
-    `folds` is their number, or the fold of each row. The same `seed` gives the same folds.
+    Parameters
+    ----------
+    data : Dataset or DataFrame
+    target : str
+        The column to predict.
+    method : str
+        A key of `mbcore.METHODS`, or of `BASELINES`.
+    classifiers : sequence of str
+        The models that predict from the selected features: "nb", "knn", "tree", "svm" or "mlp".
+    folds : int, sequence of int, or splitter
+        The number of stratified folds, the fold of each row, or one of scikit-learn's splitters.
+    **options
+        Those of `select`. The same `seed` gives the same folds.
 
+    Returns
+    -------
+    CrossValidation
+
+    Examples
+    --------
     >>> import mbcore
     >>> data = mbcore.load_network("lucas").sample(1000, seed=0)
     >>> ours, guess = (cross_validate(data, "Lung_cancer", m).means for m in ("dcmb", "constant"))
@@ -66,15 +88,24 @@ def cross_validate(
     True
     """
     data, classifiers = as_dataset(data), check_classifiers(classifiers)
-    fold_of = assign_folds(data, target, folds, options.get("seed", 0))
-    numbers = progress.steps(range(1, fold_of.max() + 1), "Cross-validating")
-    return CrossValidation(
-        [run_fold(data, target, fold_of, i, method, classifiers, **options) for i in numbers]
-    )
+    seed = options.get("seed", 0)
+    folded = holdouts(data, target, splits(data, target, folds, seed), seed)
+    return CrossValidation([run_fold(fold, method, classifiers, **options) for fold in folded])
 
 
 def read_folds(path: str | Path) -> np.ndarray:
-    """Read a text file with a whole number, the fold, for each row of a table."""
+    """Read the folds of a table from a file.
+
+    Parameters
+    ----------
+    path : str or Path
+        A text file with a whole number, the fold, for each row.
+
+    Returns
+    -------
+    ndarray
+        The fold of each row, as `cross_validate` takes it.
+    """
     try:
         return np.array(Path(path).read_text("utf-8-sig").split(), dtype=np.intp)
     except (OSError, ValueError, OverflowError) as error:
@@ -83,42 +114,63 @@ def read_folds(path: str | Path) -> np.ndarray:
         ) from None
 
 
-def run_fold(
-    data: Dataset,
-    target: str,
-    fold_of: np.ndarray,
-    fold: int,
-    method: str,
-    classifiers: Sequence[str],
-    /,
-    **options: Any,
-) -> Fold:
-    """Select and fit without the rows of one fold, and score on them."""
-    train, test = (fold_of != fold) & (fold_of > 0), fold_of == fold
-    selected, walks, tests, seconds = [], [], 0, 0.0
+def run_fold(holdout: Holdout, method: str, classifiers: Sequence[str], /, **options: Any) -> Fold:
+    """Select and fit on a holdout's training rows, and score on its test rows.
+
+    Parameters
+    ----------
+    holdout : Holdout
+    method, classifiers, **options
+        As for `cross_validate`.
+
+    Returns
+    -------
+    Fold
+    """
+    data, target = holdout.data, holdout.target
+    if method == "constant":
+        return scored(holdout, [], classifiers)
     if method == "all":
         exclude, keep = (column_list(data, options.get(key)) for key in ("exclude", "keep"))
         barred = {target, *exclude, *data.left_out.keys() - keep}
-        selected = [name for name in data.names if name not in barred]
-    elif method != "constant":
-        rows, began = data.take(train), clock.now()
+        return scored(holdout, [name for name in data.names if name not in barred], classifiers)
+    rows = holdout.training
+    with clock.Stopwatch() as selecting:
         result = select(rows, target, method, **options)
-        selected, tests, seconds = result.selected, result.n_tests, clock.now() - began
-        walks = _walks(result)
+    fold = scored(holdout, result.selected, classifiers)
+    fold.figures.update(tests=float(result.n_tests), seconds=selecting.seconds)
+    if (judge := result.options.get("classifier")) in classifiers:
+        for i, walk in enumerate(_walks(result), 1):
+            fold.figures[f"{judge}.walk{i}"] = holdout.score(walk, judge)
+    return fold
 
-    figures = {"features": float(len(selected)), "tests": float(tests), "seconds": seconds}
-    holdout = Holdout(data, target, train, test, options.get("seed", 0))
+
+def scored(holdout: Holdout, features: list[str], classifiers: Sequence[str]) -> Fold:
+    """Score a list of features that was chosen without the holdout's test rows.
+
+    Parameters
+    ----------
+    holdout : Holdout
+    features : list of str
+    classifiers : sequence of str
+
+    Returns
+    -------
+    Fold
+        With no tests and no time for the selection.
+    """
+    figures = {"features": float(len(features)), "tests": 0.0, "seconds": 0.0}
     for classifier in classifiers:
         progress.tick()
-        began = clock.now()
-        scores = _scores(holdout, selected, classifier) | {"seconds": clock.now() - began}
-        if walks and classifier == result.options["classifier"]:
-            scores |= {f"walk{i}": holdout.score(s, classifier) for i, s in enumerate(walks, 1)}
+        with clock.Stopwatch() as fitting:
+            scores = _scores(holdout, features, classifier)
+        scores["seconds"] = fitting.seconds
         figures |= {f"{classifier}.{name}": value for name, value in scores.items()}
-    return Fold(selected, figures)
+    return Fold(features, figures)
 
 
 def check_classifiers(names: Sequence[str] | str) -> tuple[str, ...]:
+    """Read one classifier's name or several, and refuse any that is unknown."""
     listed = [names] if isinstance(names, str) else names
     return tuple(dict.fromkeys(CLASSIFIER.check(str(name)) for name in listed))
 

@@ -31,7 +31,17 @@ class Effect(NamedTuple):
 
 
 def effects(result: Result) -> dict[str, Effect]:
-    """Measure each selected feature with the likelihood-ratio test, whatever selected it."""
+    """Measure each selected feature with the likelihood-ratio test, whatever selected it.
+
+    Parameters
+    ----------
+    result : Result
+
+    Returns
+    -------
+    dict of str to Effect
+        For each selected feature, in the result's order.
+    """
     ci, settings = result.problem.ci, result.settings
     if ci.statistic.name != "lr" or ci.kept:
         shaping = {key: settings[key] for key in ("alpha", "curves", "missing")}

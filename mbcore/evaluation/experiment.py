@@ -19,7 +19,7 @@ from mbcore.methods import registry
 from mbcore.methods.registry.spec import Option
 from mbcore.networks.network import Network
 from mbcore.options import SEED, checked
-from mbcore.prediction.folds import assign_folds
+from mbcore.prediction.folds import Folds, Split, Splitter, splits
 from mbcore.problem import column_list
 
 REPEATS = Option("seeds or folds", int, 5, "Samples or folds for each cell.", 1, 1000)
@@ -54,8 +54,8 @@ class Source:
     one run that shares its work."""
     rows: int | None = None
     """How many rows to draw. None takes a whole table."""
-    folds: Sequence[int] | np.ndarray | None = None
-    """The fold of each row of a whole table, in place of seeded ones."""
+    folds: Folds | None = None
+    """The fold of each row of a whole table, or a splitter, in place of seeded folds."""
     exclude: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     tuned: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -91,7 +91,11 @@ class Source:
         """Describe the source, with one hash for its rows, its truth and its given folds."""
         data = self.draw(seed)
         edges = None if data.truth is None else sorted(data.truth.edges)
-        folds = None if self.folds is None else np.asarray(self.folds).tolist()
+        if isinstance(self.folds, Splitter):
+            parts = splits(data, self.targets[0], self.folds)
+            folds = [[rows.tolist() for rows in split] for split in parts]
+        else:
+            folds = None if self.folds is None else np.asarray(self.folds).tolist()
         digest = hashlib.sha256(repr((data.hash, edges, folds)).encode()).hexdigest()
         plain = {key: getattr(self, key) for key in ("name", "targets", "exclude", "keep", "tuned")}
         return {**plain, "rows": self.n_rows, "hash": digest}
@@ -141,25 +145,47 @@ class Trial:
     method: str
     options: Mapping[str, Any]
     classifiers: tuple[str, ...]
-    fold_of: np.ndarray | None
-    """The fold of each row, or None against a truth."""
+    split: Split | None
+    """The rows to learn from and to score on, or None against a truth."""
     time_limit: float | None
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """Methods to score against the truth or, if `classifiers` are named, by cross-validation."""
+    """Methods to score against the truth or, if `classifiers` are named, by cross-validation.
+
+    Parameters
+    ----------
+    sources : sequence of Source
+        The data sets, each at one size.
+    contenders : sequence of Contender
+        The methods, with their options.
+    classifiers : tuple of str
+        The models that score a selection. With none, it is scored against the true graph.
+    repeats : int
+        The number of samples against a truth, and otherwise of folds.
+    seed : int
+        The first sample's, and that of the folds.
+    time_limit : float or None
+        CPU seconds for one method on one sample or fold.
+    common : mapping
+        Options that every method takes, such as `alpha`.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> asia = Source("asia", mbcore.load_network("asia"), rows=500)
+    >>> len(Experiment([asia], [Contender("dcmb"), Contender("iamb")], repeats=3).cells)
+    6
+    """
 
     sources: Sequence[Source]
     contenders: Sequence[Contender]
     classifiers: tuple[str, ...] = ()
     repeats: int = REPEATS.default
-    """The number of samples against a truth, and otherwise of folds."""
     seed: int = 0
-    """The first sample's, and that of the folds."""
     time_limit: float | None = TIME_LIMIT.default
     common: Mapping[str, Any] = field(default_factory=dict)
-    """Options that every method takes, such as `alpha`."""
 
     @cached_property
     def cells(self) -> list[Trial]:
@@ -167,22 +193,21 @@ class Experiment:
         self._check()
         cells = []
         for source in self.sources:
-            folds, repeats = self._repeats(source)
-            for repeat in repeats:
+            for place, (repeat, split) in enumerate(self._repeats(source).items()):
                 for entry in self.contenders:
                     key = Key(source.name, source.n_rows, entry.title, repeat)
-                    seed = repeat if folds is None else self.seed
+                    seed = repeat if split is None else self.seed
                     options = self._options(entry, source.tuned.get(entry.title, {}))
                     cells.append(
                         Trial(
                             key,
-                            repeat == repeats[0],
+                            place == 0,
                             source,
                             seed,
                             entry.method,
                             options | {"exclude": source.exclude, "keep": source.keep},
                             check_classifiers(self.classifiers),
-                            folds,
+                            split,
                             self.time_limit,
                         )
                     )
@@ -214,7 +239,8 @@ class Experiment:
         common, own = split_options(registry.find(entry.method), given)
         return checked(registry.COMMON, common) | own
 
-    def _repeats(self, source: Source) -> tuple[np.ndarray | None, Sequence[int]]:
+    def _repeats(self, source: Source) -> dict[int, Split | None]:
+        """Number the folds, or else the samples by their seeds."""
         data = source.draw(self.seed)
         column_list(data, [*source.targets, *source.exclude, *source.keep])
         if not self.classifiers:
@@ -222,12 +248,13 @@ class Experiment:
                 raise InputError(
                     f"The true graph of {source.name} is unknown. Give one, or compare by accuracy."
                 )
-            return None, range(self.seed, self.seed + (self.repeats if source.drawn else 1))
+            return dict.fromkeys(
+                range(self.seed, self.seed + (self.repeats if source.drawn else 1))
+            )
         if len(source.targets) != 1:
             raise InputError(f"Cross-validation needs one target in {source.name}. Name one.")
         given = self.repeats if source.folds is None else source.folds
-        folds = assign_folds(data, source.targets[0], given, self.seed)
-        return folds, range(1, folds.max() + 1)
+        return dict(enumerate(splits(data, source.targets[0], given, self.seed), 1))
 
     def _check(self) -> None:
         REPEATS.check(self.repeats)

@@ -34,7 +34,18 @@ class Surface(NamedTuple):
 
 
 def surface(data: Dataset, **options: Any) -> Surface:
-    """Score DCMB for every target of a table with a true graph."""
+    """Score DCMB for every target of a table with a true graph.
+
+    Parameters
+    ----------
+    data : Dataset
+    **options
+        Those of DCMB, other than k.
+
+    Returns
+    -------
+    Surface
+    """
     if (truth := data.truth) is None:
         raise InputError("Scores across k need the true graph. Load one, or sample a network.")
     common, own = split_options(METHODS["dcmb"], options)
@@ -72,7 +83,20 @@ def _scores(
 def surfaces(
     network: Network, sizes: Sequence[int] = SIZES, seeds: Sequence[int] = (0, 1, 2), **options: Any
 ) -> Iterator[Surface]:
-    """Yield a surface for each seed and size, so that every size has one before any has two."""
+    """Yield a surface for each seed and size, so that every size has one before any has two.
+
+    Parameters
+    ----------
+    network : Network
+    sizes, seeds : sequence of int
+        The numbers of rows, and the seeds, of the samples.
+    **options
+        As for `surface`.
+
+    Yields
+    ------
+    Surface
+    """
     samples = [(rows, seed) for seed in seeds for rows in sizes]
     for rows, seed in progress.steps(samples, f"Sampling {network.title}"):
         yield surface(network.sample(rows, seed), **options)
@@ -116,7 +140,18 @@ class Contest(NamedTuple):
 
 
 def contests(found: Sequence[Surface]) -> list[Contest]:
-    """Test the paper's two conjectures about k at each sample size."""
+    """Test the paper's two conjectures about k at each sample size.
+
+    Parameters
+    ----------
+    found : sequence of Surface
+        Of one network.
+
+    Returns
+    -------
+    list of Contest
+        Fewest rows first.
+    """
     from scipy.special import stdtrit
 
     tested = []

@@ -12,6 +12,7 @@ from mbcore.errors import InputError
 from mbcore.evaluation.cross_validation import BASELINES, run_fold
 from mbcore.evaluation.experiment import Row, Trial
 from mbcore.networks.truth import mean_score
+from mbcore.prediction.classifiers import Holdout
 
 Measured = tuple[dict[str, float], list[str] | None]
 
@@ -23,10 +24,20 @@ def measure(cell: Trial) -> Row:
     """Return a cell's figures, or the reason why it has none.
 
     A run that imported a library, or a brief one that is its method's first, is only a rehearsal.
+
+    Parameters
+    ----------
+    cell : Trial
+        One of `Experiment.cells`.
+
+    Returns
+    -------
+    Row
     """
-    modules, began = len(sys.modules), clock.now()
-    row = _attempt(cell)
-    if len(sys.modules) > modules or (cell.first and clock.now() - began < _BRIEF):
+    modules = len(sys.modules)
+    with clock.Stopwatch() as stopwatch:
+        row = _attempt(cell)
+    if len(sys.modules) > modules or (cell.first and stopwatch.seconds < _BRIEF):
         return _attempt(cell)
     return row
 
@@ -45,18 +56,19 @@ def _attempt(cell: Trial) -> Row:
 
 
 def _run(cell: Trial, data: Dataset) -> Measured:
-    return _against_truth(cell, data) if cell.fold_of is None else _by_prediction(cell, data)
+    return _against_truth(cell, data) if cell.split is None else _by_prediction(cell, data)
 
 
 def _against_truth(cell: Trial, data: Dataset) -> Measured:
-    targets, began = cell.source.targets, clock.now()
-    if targets:
-        results = [select(data, target, cell.method, **cell.options) for target in targets]
-    else:
-        results = list(select_all(data, cell.method, **cell.options).values())
+    targets = cell.source.targets
+    with clock.Stopwatch() as stopwatch:
+        if targets:
+            results = [select(data, target, cell.method, **cell.options) for target in targets]
+        else:
+            results = list(select_all(data, cell.method, **cell.options).values())
     runs = len(targets) or 1
     figures = {
-        "seconds": (clock.now() - began) / runs,
+        "seconds": stopwatch.seconds / runs,
         "tests": sum(result.n_tests for result in results) / runs,
         "features": fmean(len(result.selected) for result in results),
     }
@@ -66,8 +78,7 @@ def _against_truth(cell: Trial, data: Dataset) -> Measured:
 
 def _by_prediction(cell: Trial, data: Dataset) -> Measured:
     (target,) = cell.source.targets
-    assert cell.fold_of is not None
-    fold = run_fold(
-        data, target, cell.fold_of, cell.key.repeat, cell.method, cell.classifiers, **cell.options
-    )
+    assert cell.split is not None
+    holdout = Holdout(data, target, *cell.split, cell.options["seed"])
+    fold = run_fold(holdout, cell.method, cell.classifiers, **cell.options)
     return fold.figures, None if cell.method in BASELINES else fold.selected

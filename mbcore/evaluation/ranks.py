@@ -75,6 +75,21 @@ def rank(table: pd.DataFrame, higher_is_better: bool = True, alpha: float = 0.05
     Ties share their mean rank, and failed runs, given as NaN, share the worst ranks. Unlike
     SciPy's, the statistic has no correction for ties, which makes it slightly cautious.
 
+    Parameters
+    ----------
+    table : DataFrame
+        At least two rows and two columns of scores.
+    higher_is_better : bool
+        False for a cost, such as time.
+    alpha : float
+        The level of the tests.
+
+    Returns
+    -------
+    Ranking
+
+    Examples
+    --------
     >>> scores = pd.DataFrame({"A": [0.9, 0.8, 0.7], "B": [0.5, 0.9, None], "C": [0.4, 0.1, 0.6]})
     >>> list(rank(scores).mean_ranks)
     ['A', 'B', 'C']
@@ -105,7 +120,23 @@ def rank(table: pd.DataFrame, higher_is_better: bool = True, alpha: float = 0.05
 
 
 def critical_difference(n_methods: int, n_data_sets: int, alpha: float = 0.05) -> float:
-    """Return the gap in mean rank at which Nemenyi's test tells two methods apart."""
+    """Return the gap in mean rank at which Nemenyi's test tells two methods apart.
+
+    Parameters
+    ----------
+    n_methods, n_data_sets : int
+    alpha : float
+        The level of the test.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> round(critical_difference(4, 14), 2)
+    1.25
+    """
     from scipy.stats import studentized_range
 
     q = studentized_range.ppf(1 - alpha, n_methods, np.inf) / math.sqrt(2)

@@ -25,11 +25,32 @@ def run(
 ) -> Iterator[Row]:
     """Yield a row for every cell: those already in the file `results`, then the rest as they end.
 
-    Each new row is on the disk before it is yielded. `cluster` is a Dask scheduler's address. With
-    no file and `jobs=1`, all is done in this thread and nothing is written.
+    Each new row is on the disk before it is yielded.
 
     Every method's first sample or fold comes first. Where that times out, its others are skipped:
     they would cost as much again, and a mean without the hard ones would flatter the method.
+
+    Parameters
+    ----------
+    experiment : Experiment
+    results : str or Path, optional
+        A file to write, or to resume from.
+    jobs : int
+        The number of processes, or -1 for all cores. With 1, all is done in this thread.
+    cluster : str, optional
+        A Dask scheduler's address.
+
+    Yields
+    ------
+    Row
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> from mbcore.evaluation.experiment import Contender, Source
+    >>> asia = Source("asia", mbcore.load_network("asia"), ("dysp",), rows=500)
+    >>> [row.status for row in run(Experiment([asia], [Contender("iamb")], repeats=2), jobs=1)]
+    ['ok', 'ok']
     """
     if not isinstance(jobs, int) or jobs == 0:
         raise InputError(f"jobs must be a number of processes, or -1 for all cores, not {jobs!r}.")
@@ -59,7 +80,19 @@ def run(
 
 
 def load(results: str | Path) -> tuple[results_file.Record, list[Row]]:
-    """Return the settings and rows of a results file, finished or not."""
+    """Return the settings and rows of a results file, finished or not.
+
+    Parameters
+    ----------
+    results : str or Path
+        A file that `run` wrote.
+
+    Returns
+    -------
+    settings : dict
+        The `Experiment.settings` that it was started with.
+    rows : list of Row
+    """
     settings, records = results_file.read(Path(results))
     return settings, _rows(records, Path(results))
 

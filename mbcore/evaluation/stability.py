@@ -24,6 +24,18 @@ def selection_frequency(result: Result, subsamples: int) -> dict[str, float]:
     """Return the share of subsamples that select each feature, commonest first.
 
     Where a subsample cannot tell two columns apart, selecting one counts for both.
+
+    Parameters
+    ----------
+    result : Result
+        Its method, settings and seed are used again.
+    subsamples : int
+        How many to draw, each with `SHARE` of the rows.
+
+    Returns
+    -------
+    dict of str to float
+        Only the features that were selected at least once.
     """
     data, target = result.problem.source, result.target
     order = canonical_order(data)

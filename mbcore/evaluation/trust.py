@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from mbcore import progress
 from mbcore.errors import InputError
 from mbcore.evaluation.cross_validation import (
     BASELINES,
     CrossValidation,
     check_classifiers,
     run_fold,
+    scored,
 )
 from mbcore.evaluation.effects import effects
 from mbcore.evaluation.stability import repeated, selection_frequency
 from mbcore.methods.registry.spec import Option
-from mbcore.prediction.classifiers import title
-from mbcore.prediction.folds import assign_folds
+from mbcore.prediction.classifiers import holdouts, title
+from mbcore.prediction.folds import Folds, assign_folds, splits
 from mbcore.words import listed
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ _SUBSAMPLES = Option("subsamples", int, 30, "", 2, 10_000)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Trust:
+    """The figures of `assess`, and their `verdict`."""
+
     features: pd.DataFrame
     """By name, steadiest first: `role`, `frequency`, `effect_alone`, `effect` and `stand_ins`."""
     others: dict[str, float]
@@ -114,10 +116,27 @@ class Trust:
 
 
 def assess(
-    result: Result, *, subsamples: int = 30, folds: int = 5, classifiers: Sequence[str] = MODELS
+    result: Result, *, subsamples: int = 30, folds: Folds = 5, classifiers: Sequence[str] = MODELS
 ) -> Trust:
     """Repeat a result's whole procedure, from binning to selection, on parts of its rows.
 
+    Parameters
+    ----------
+    result : Result
+        Of any method, but not on the oracle.
+    subsamples : int
+        How often to select again on two thirds of the rows.
+    folds : int, sequence of int, or splitter
+        The number of folds, the fold of each row, or one of scikit-learn's splitters.
+    classifiers : sequence of str
+        The models that predict from the features.
+
+    Returns
+    -------
+    Trust
+
+    Examples
+    --------
     >>> import mbcore
     >>> data = mbcore.load_network("lucas").sample(2000, seed=0)
     >>> trust = assess(mbcore.select(data, "Lung_cancer"))
@@ -140,28 +159,21 @@ def assess(
 
 
 def _cross_validate(
-    result: Result, folds: int, models: Sequence[str]
+    result: Result, folds: Folds, models: Sequence[str]
 ) -> dict[str, CrossValidation]:
     """Select without each fold, and score that selection and the baselines on it."""
     data, target, settings = result.problem.source, result.target, result.problem.settings
     seed = settings["seed"]
-    fold_of = assign_folds(data, target, folds, seed)
-    scored, scored_fold = data, fold_of
+    sample = np.ones(data.n_rows, dtype=bool)
     if (parts := result.data.n_rows // MOST_SCORED_ROWS) > 1:
         sample = assign_folds(data, target, parts, seed ^ 1) == 1
-        scored, scored_fold = data.take(sample), fold_of[sample]
 
     runs = {name: CrossValidation([]) for name in (SELECTED, *BASELINES.values())}
-    for i in progress.steps(range(1, fold_of.max() + 1), "Cross-validating"):
-        again = repeated(result, data.take((fold_of != i) & (fold_of > 0)))
-        table = scored.only([target, *(again.selected if again else result.kept)])
-        runs[SELECTED].folds.append(
-            run_fold(table, target, scored_fold, i, "all", models, seed=seed)
-        )
+    for holdout in holdouts(data, target, splits(data, target, folds, seed), seed):
+        again, judge = repeated(result, holdout.training), holdout.among(sample)
+        runs[SELECTED].folds.append(scored(judge, again.selected if again else result.kept, models))
         for key, name in BASELINES.items():
-            runs[name].folds.append(
-                run_fold(scored, target, scored_fold, i, key, models, **settings)
-            )
+            runs[name].folds.append(run_fold(judge, key, models, **settings))
     return runs
 
 

@@ -12,8 +12,8 @@ from mbcore.data.canonical import canonical
 from mbcore.data.dataset import Dataset
 from mbcore.independence.tester import Tester
 from mbcore.methods.k_grid import Cell, KGrid
-from mbcore.prediction.classifiers import Holdout
-from mbcore.prediction.folds import assign_folds
+from mbcore.prediction.classifiers import Holdout, holdouts
+from mbcore.prediction.folds import Split, splits
 
 
 class Validation:
@@ -37,8 +37,8 @@ class Validation:
         self.classifier, self.folds = classifier, folds
         self.numeric = data.is_numeric(name)
         self._parts = [
-            _Part(ci, Holdout(data, name, ~held, held, seed), classifier, correct_neighbours)
-            for held in progress.steps(_held_out(data, name, folds, seed), "Holding out rows")
+            _Part(ci, holdout, classifier, correct_neighbours)
+            for holdout in holdouts(data, name, _splits(data, name, folds, seed), seed)
         ]
         self.rows = sum(len(part.holdout.test) for part in self._parts)
         """How many rows score a setting. With none, every setting scores 0."""
@@ -71,7 +71,7 @@ class _Part:
     ) -> None:
         self.holdout, self._classifier = holdout, classifier
         self._kept = [ci.encoding.names[x] for x in ci.kept]
-        inner = ci.refit(holdout.data.take(holdout.train), keep=self._kept)
+        inner = ci.refit(holdout.training, keep=self._kept)
         x = inner.encoding.variable(holdout.target)
         # On fewer rows, the target may turn constant or become the copy of another column.
         copies = [] if x is None else inner.encoding.copies(x)
@@ -96,10 +96,7 @@ class _Part:
         return self._losses[members]
 
 
-def _held_out(data: Dataset, target: str, folds: int | None, seed: int) -> list[np.ndarray]:
-    """Mark the rows of each stratified fold or, with no `folds`, of the first in ten."""
+def _splits(data: Dataset, target: str, folds: int | None, seed: int) -> list[Split]:
+    """Split the rows into stratified folds or, with no `folds`, hold out one in ten."""
     count = min(folds or 10, data.n_rows)
-    if count < 2:
-        return []
-    fold_of = assign_folds(data, target, count, seed)
-    return [fold_of == fold + 1 for fold in range(count if folds else 1)]
+    return splits(data, target, count, seed)[: count if folds else 1] if count > 1 else []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 from mbcore import progress
 from mbcore.data.dataset import MISSING, Dataset
 from mbcore.errors import InputError
+from mbcore.prediction.folds import Split
 from mbcore.prediction.options import CLASSIFIER, CLASSIFIERS
 
 Rows = np.ndarray | Sequence[int]
@@ -30,6 +31,17 @@ def title(classifier: Any, numeric: bool = False) -> str:
         return type(classifier).__name__
     name = CLASSIFIER.check(classifier)
     return "linear regression" if numeric and name == "nb" else CLASSIFIERS[name]
+
+
+def holdouts(
+    data: Dataset, target: str, splits: Sequence[Split], seed: int = 0
+) -> Iterator[Holdout]:
+    """Go through the folds of a cross-validation, reporting progress.
+
+    Whatever is tuned or selected must come from each holdout's `training` alone.
+    """
+    for split in progress.steps(splits, "Cross-validating"):
+        yield Holdout(data, target, *split, seed)
 
 
 class Holdout:
@@ -61,6 +73,16 @@ class Holdout:
         values = data.column(target)
         self._taught, self.actual = values[self.train], values[self.test]
         self._evidence: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+
+    @property
+    def training(self) -> Dataset:
+        """The table of the training rows."""
+        return self.data.take(self.train)
+
+    def among(self, rows: np.ndarray) -> Holdout:
+        """Return the same split of only the rows that a mask marks."""
+        train, test = (part[rows[part]] for part in (self.train, self.test))
+        return Holdout(self.data, self.target, train, test, self.seed)
 
     def score(self, features: Iterable[str], classifier: Any = "nb") -> float:
         """Return the accuracy from 0 to 1, or R² against predicting the training mean."""

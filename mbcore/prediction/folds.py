@@ -1,7 +1,8 @@
-"""Deals rows into folds."""
+"""Parts a table's rows into those that a model learns from and those that score it."""
 
 from collections.abc import Sequence
 from numbers import Integral
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -10,7 +11,38 @@ from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
 from mbcore.options import SEED
 
-Folds = int | Sequence[int] | np.ndarray
+
+class Split(NamedTuple):
+    """Positions of rows, in the table's order."""
+
+    train: np.ndarray
+    test: np.ndarray
+
+
+@runtime_checkable
+class Splitter(Protocol):
+    """One of scikit-learn's splitters, such as `KFold`."""
+
+    def split(self, X: Any, y: Any) -> Any: ...
+
+    def get_n_splits(self) -> int: ...
+
+
+Folds = int | Sequence[int] | np.ndarray | Splitter
+"""The number of folds, the fold of each row, or a splitter."""
+
+
+def splits(data: Dataset, target: str, folds: Folds = 5, seed: int = 0) -> list[Split]:
+    """Return the training and test rows of each fold. Rows that lack the target are in neither."""
+    known = np.flatnonzero(~data.missing(target))
+    if isinstance(folds, Splitter):
+        try:
+            parts = list(folds.split(known[:, None], data.column(target)[known]))
+        except ValueError as error:
+            raise InputError(f"{type(folds).__name__} cannot make its folds: {error}") from error
+        return [Split(known[np.sort(train)], known[np.sort(test)]) for train, test in parts]
+    fold_of = assign_folds(data, target, folds, seed)[known]
+    return [Split(known[fold_of != i], known[fold_of == i]) for i in range(1, fold_of.max() + 1)]
 
 
 def assign_folds(data: Dataset, target: str, folds: Folds = 5, seed: int = 0) -> np.ndarray:

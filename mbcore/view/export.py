@@ -47,17 +47,36 @@ def export(
 ) -> bytes:
     """Return the content of one of the `KINDS` of file.
 
-    `trust` serves the report: an assessment already made, or whether to make one. `origin` tells
-    the report and the code where the rows came from.
+    Parameters
+    ----------
+    result : Result
+    kind : str
+        "list", "table", "svg", "graphml", "dot", "report" or "code".
+    trust : Trust or bool
+        For the report: an assessment already made, or whether to make one.
+    origin : Origin, optional
+        Tells the report and the code where the rows came from.
+
+    Returns
+    -------
+    bytes
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> result = mbcore.select(mbcore.load_network("asia").sample(500, seed=0), "dysp", "dcmb")
+    >>> export(result, "list").split(b",")[:2]
+    [b'feature', b'role']
     """
     if kind == "list":
         return csv_bytes(_list(result))
     if kind == "table":
         return csv_bytes(result.problem.source.to_frame([*result.selected, result.target]))
     if kind == "report":
+        from mbcore.evaluation.review import review
         from mbcore.view.report import report
 
-        text = report(result, trust, origin)
+        text = report(result, review(result, trust), origin)
     elif kind == "code":
         text = script(result, origin)
     elif kind == "svg":

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 import mbcore
-from mbcore.data.leaks import leaks
-from mbcore.errors import InputError
-from mbcore.evaluation.trust import NO_LEVERS, Trust, assess
+from mbcore.evaluation.review import Review
+from mbcore.evaluation.trust import NO_LEVERS, Trust
 from mbcore.independence.treatments import TESTS, treatments
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.view import summary
@@ -29,14 +28,14 @@ if TYPE_CHECKING:
 _MOST_COLUMNS = 60
 
 
-def report(result: Result, trust: Trust | bool = True, origin: Origin | None = None) -> str:
-    """Write the report. `trust` is an assessment already made, or whether to make one."""
+def report(result: Result, review: Review, origin: Origin | None = None) -> str:
+    """Write the report."""
     blanket = Blanket(result)
     parts = [
-        _leaks(result),
+        _leaks(result, listed(review.leaks)),
         svg(blanket.panels()),
         _members(blanket),
-        section("How far to trust it", *_trust(result, trust)),
+        section("How far to trust it", *_trust(result, review.trust)),
         _probabilities(result),
         _data(result, origin),
         _settings(result),
@@ -45,8 +44,7 @@ def report(result: Result, trust: Trust | bool = True, origin: Origin | None = N
     return page(summary.title(result.method, result.target), summary.headline(blanket), parts)
 
 
-def _leaks(result: Result) -> str:
-    suspects = listed(name for name in leaks(result.data, result.target) if name not in result.kept)
+def _leaks(result: Result, suspects: str) -> str:
     warning = (
         f"Possible leak, all but determining {result.target}: {suspects}. A column that was made "
         "from the target hides the real features, and flatters every accuracy below."
@@ -73,13 +71,9 @@ def _members(blanket: Blanket) -> str:
     )
 
 
-def _trust(result: Result, trust: Trust | bool) -> list[str]:
-    if trust is False:
-        return [paragraph("This was not assessed.")]
-    try:
-        found = assess(result) if trust is True else trust
-    except InputError as error:
-        return [paragraph(str(error))]
+def _trust(result: Result, found: Trust | str) -> list[str]:
+    if isinstance(found, str):
+        return [paragraph(found)]
     return [
         paragraph(found.verdict),
         table(wording.features(found), wording.SHARES),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
+from sklearn.model_selection import TimeSeriesSplit, cross_val_score
 from sklearn.naive_bayes import CategoricalNB
 
 import mbcore
@@ -66,6 +67,17 @@ def test_every_fold_matches_selection_and_scikit_learn_by_hand():
         assert fold.figures["nb.accuracy"] == pytest.approx(accuracy_score(test.Disease, predicted))
         balanced = balanced_accuracy_score(test.Disease, predicted)
         assert fold.figures["nb.balanced"] == pytest.approx(balanced)
+
+
+def test_a_splitter_of_scikit_learn_gives_the_scores_that_it_gives_there():
+    data = mbcore.load_network("lucas").sample(600, seed=1)
+    codes = data.to_frame().apply(lambda column: column.cat.codes)
+    y, splitter = codes.pop("Lung_cancer"), TimeSeriesSplit(3)
+
+    found = cross_validate(data, "Lung_cancer", "all", folds=splitter)
+
+    expected = cross_val_score(CategoricalNB(), codes, y, cv=splitter)
+    assert found.values("nb.accuracy") == pytest.approx(expected)
 
 
 def test_noise_scores_at_chance_though_selection_on_all_rows_would_not():

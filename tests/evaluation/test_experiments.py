@@ -1,5 +1,6 @@
 """Cells, time limits, results files and the places where cells run."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -113,14 +114,17 @@ def test_the_stopwatch_skips_compilation_and_counts_delegated_work():
         while time.thread_time() < began + 0.02:
             pass
 
-    began, raw = clock.now(), time.thread_time()
-    numba.njit(lambda x: x + 1)(1)
-    assert clock.now() - began < (time.thread_time() - raw) / 2
+    callbacks, raw = list(gc.callbacks), time.thread_time()
+    with clock.Stopwatch() as compiling:
+        numba.njit(lambda x: x + 1)(1)
+    assert compiling.seconds < (time.thread_time() - raw) / 2
 
-    began, helper = clock.now(), threading.Thread(target=clock.charged(spin), args=[0])
-    helper.start()
-    helper.join()
-    assert clock.now() - began >= 0.019
+    with clock.Stopwatch() as outer, clock.Stopwatch() as inner:
+        helper = threading.Thread(target=clock.charged(spin), args=[0])
+        helper.start()
+        helper.join()
+    assert outer.seconds >= inner.seconds >= 0.019
+    assert gc.callbacks == callbacks
 
 
 def test_a_watcher_can_stop_a_cell_and_hears_only_of_whole_ones():

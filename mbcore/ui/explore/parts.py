@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from pkgutil import resolve_name
-from typing import Any
 
 import streamlit as st
 
 from mbcore.methods.registry import METHODS
-from mbcore.ui.shell import frame, graphs, navigation, state, text, work
+from mbcore.result import Result
+from mbcore.ui.data import columns
+from mbcore.ui.explore import downloads, probabilities, trust, why
+from mbcore.ui.shell import frame, graphs, k_sliders, navigation, state, text, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.ui.shell.link import Settings
 from mbcore.view import summary
@@ -44,7 +45,7 @@ def header(choice: Choice, blanket: Blanket) -> int:
         if state.settings().data == Settings.data:
             navigation.link("Lessons", "New to blankets?")
     if not choice.network:
-        _later("data.columns:leak_warning")(choice, _later("data.columns:survey")(choice))
+        columns.leak_warning(choice, columns.survey(choice))
     return reach
 
 
@@ -71,7 +72,7 @@ def picture(choice: Choice, blanket: Blanket, reach: int) -> None:
 @st.dialog("Why is it in, or out?", width="large")
 def _explain(blanket: Blanket, name: str) -> None:
     with frame.guard():
-        _later("why:show")(blanket.result, name, "asked")
+        why.show(blanket.result, name, "asked")
 
 
 def _positions(choice: Choice, blanket: Blanket, reach: int) -> layout.Positions:
@@ -105,7 +106,7 @@ def members(choice: Choice, blanket: Blanket) -> None:
     if not choice.network:
         navigation.link("Data", "Check how the file was read")
         if state.param("tab") != "Second opinion":  # That tab ends with the same advice.
-            _later("probabilities:advice")(choice, blanket.result)
+            probabilities.advice(choice, blanket.result)
 
 
 def about(choice: Choice, blanket: Blanket) -> None:
@@ -122,13 +123,8 @@ def about(choice: Choice, blanket: Blanket) -> None:
         st.caption(text.plain(choice.network.credit))
 
 
-def _later(function: str) -> Callable[..., Any]:
-    """Import a part of `mbcore.ui` only when it is called for, to keep the first picture quick."""
-    return lambda *arguments: resolve_name(f"mbcore.ui.{function}")(*arguments)
-
-
-def _of_result(function: str) -> Panel:
-    return lambda choice, blanket: _later(function)(choice, blanket.result)
+def _of_result(panel: Callable[[Choice, Result], object]) -> Panel:
+    return lambda choice, blanket: panel(choice, blanket.result)
 
 
 def _by(method: str) -> Callable[[Blanket], bool]:
@@ -140,17 +136,17 @@ def _always(blanket: Blanket) -> bool:
 
 
 TABS: dict[str, tuple[Panel, Callable[[Blanket], object]]] = {
-    "Probabilities": (_of_result("probabilities:panel"), _by("posterior")),
+    "Probabilities": (_of_result(probabilities.panel), _by("posterior")),
     "Features": (members, lambda blanket: blanket.truth),
-    "Why": (lambda choice, blanket: _later("why:panel")(blanket.result), _always),
-    "Re-checks": (lambda choice, blanket: _later("k_sliders:panel")(choice), _by("dcmb")),
-    "Calibration": (_of_result("probabilities:calibration"), lambda b: b.truth and b.probabilities),
+    "Why": (lambda choice, blanket: why.panel(blanket.result), _always),
+    "Re-checks": (lambda choice, blanket: k_sliders.panel(choice), _by("dcmb")),
+    "Calibration": (_of_result(probabilities.calibration), lambda b: b.truth and b.probabilities),
     "Second opinion": (
-        _of_result("probabilities:second_opinion"),
+        _of_result(probabilities.second_opinion),
         lambda b: not b.probabilities and not b.on_oracle,
     ),
-    "Trust": (_of_result("trust:panel"), lambda blanket: not blanket.on_oracle),
-    "Download": (_of_result("downloads:panel"), _always),
+    "Trust": (_of_result(trust.panel), lambda blanket: not blanket.on_oracle),
+    "Download": (_of_result(downloads.panel), _always),
     "About": (about, _always),
 }
 """Each tab's panel, and whether it applies to a result."""
