@@ -23,10 +23,14 @@ class Option:
     """What None means, if it is allowed: "no cap", "automatic"."""
     estimator: bool = False
     """Whether a scikit-learn estimator may stand in for one of the choices."""
+    function: bool = False
+    """Whether a Python function may."""
 
     def check(self, value: Any) -> Any:
         """Return the value in its proper type, or say what is wrong with it."""
         if (value is None and self.none) or (self.estimator and hasattr(value, "fit")):
+            return value
+        if self.function and callable(value):
             return value
         if self.choices:
             if str(value).lower() not in self.choices:
@@ -58,6 +62,19 @@ class Option:
 def checked(options: tuple[Option, ...], values: Mapping[str, Any]) -> dict[str, Any]:
     """Pick out and validate the values of these options, filling in the defaults."""
     return {o.name: o.check(values[o.name]) if o.name in values else o.default for o in options}
+
+
+def function_name(function: Any) -> str:
+    """Name a function, a partial one or a callable object, the same in every process."""
+    function = getattr(function, "func", function)
+    return getattr(function, "__name__", type(function).__name__)
+
+
+def plain(value: Any) -> Any:
+    """Return a setting as data for JSON. A function is named, and any other object described."""
+    if isinstance(value, str | int | float | list | None):
+        return value
+    return f"function {function_name(value)}" if callable(value) else repr(value)
 
 
 SEED = Option("seed", int, 0, "Seed of the methods that draw random numbers.", 0, 2**32 - 1)
