@@ -27,13 +27,25 @@ def select(
 ) -> Result:
     """Select features for one target.
 
-    `options` are the method's own, the common ones, and `exclude` and `keep`, which list columns.
-    `trace=True` records the steps now rather than when they are first asked for.
+    Args:
+        data: A `Dataset` or a pandas DataFrame. Rows that lack the target are dropped.
+        target: The name of the column to explain.
+        method: A key of `mbcore.METHODS`.
+        trace: Whether to record the steps now, rather than by a second run when first needed.
+        **options: The method's own, such as `k_or`; the common ones, such as `alpha`, `test` and
+            `seed`; `exclude`, the columns to leave out; and `keep`, those always selected.
 
-    >>> import mbcore
-    >>> data = mbcore.load_network("lucas").sample(5000, seed=0)
-    >>> mbcore.select(data, "Lung_cancer").spouses
-    ['Allergy']
+    Returns:
+        A `Result`, with the features in `.selected` and the reasons in `.why(name)`.
+
+    Raises:
+        InputError: If a name or an option is wrong, or the target is constant.
+
+    Example:
+        >>> import mbcore
+        >>> data = mbcore.load_network("lucas").sample(5000, seed=0)
+        >>> mbcore.select(data, "Lung_cancer", "dcmb").spouses
+        ['Allergy']
     """
     entry = registry.find(method)
     common, own = split_options(entry, options)
@@ -42,7 +54,25 @@ def select(
 
 
 def select_all(data: Table, method: str = "dcmb", **options: Any) -> dict[str, Result]:
-    """Select features for every column in turn, sharing all work. Constant columns get none."""
+    """Select features for every column in turn, sharing all work.
+
+    Args:
+        data: A `Dataset` or a pandas DataFrame.
+        method: A key of `mbcore.METHODS`.
+        **options: As for `select`.
+
+    Returns:
+        A `Result` for each column that is not kept, by name. A constant column's is empty.
+
+    Raises:
+        InputError: If a name or an option is wrong.
+
+    Example:
+        >>> import mbcore
+        >>> data = mbcore.load_network("lucas").sample(5000, seed=0)
+        >>> mbcore.select_all(data)["Yellow_Fingers"].selected
+        ['Smoking']
+    """
     entry = registry.find(method)
     common, own = split_options(entry, options)
     shared = Problem(as_dataset(data), **common)
@@ -56,8 +86,25 @@ def select_all(data: Table, method: str = "dcmb", **options: Any) -> dict[str, R
 def ci_test(data: Table, x: str, y: str, given: Iterable[str] = (), **options: Any) -> CITest:
     """Test whether two columns are independent given others.
 
-    `options` are the common ones that shape a test, such as `alpha` and `test`. An undecided G²
-    test still reports its figures, which are then not to be trusted.
+    Args:
+        data: A `Dataset` or a pandas DataFrame.
+        x: The name of one column.
+        y: The name of the other.
+        given: The names of the columns to condition on.
+        **options: The common options that shape a test, such as `alpha` and `test`.
+
+    Returns:
+        The `statistic`, `df`, `log_p`, `p` and `outcome`. An undecided G² test still reports its
+        figures, which are then not to be trusted.
+
+    Raises:
+        InputError: If a name or an option is wrong, or a column is named twice.
+
+    Example:
+        >>> import mbcore
+        >>> data = mbcore.load_network("lucas").sample(5000, seed=0)
+        >>> str(mbcore.ci_test(data, "Anxiety", "Lung_cancer", given=["Smoking"]).outcome)
+        'independent'
     """
     _refuse_unknown(options, [option.name for option in TESTING], "ci_test")
     data = as_dataset(data)

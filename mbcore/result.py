@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from mbcore.methods import registry
 from mbcore.trace import Trace
@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 
     from mbcore.data.dataset import Dataset
     from mbcore.explain.why import Explanation
-    from mbcore.methods.selection import Selection
+    from mbcore.methods.selection import Details, Selection
     from mbcore.problem import Problem
+
+D = TypeVar("D")
 
 FORMAT = 1
 """The version of `Result.to_dict`."""
@@ -172,9 +174,15 @@ class Result:
         return graph
 
     @property
-    def details(self) -> Any:
-        """What else this method reports."""
+    def details(self) -> Details | None:
+        """What else this method reports, if anything."""
         return self.selection.details
+
+    def details_as(self, kind: type[D]) -> D:
+        """Return `details`, for code that knows which method ran."""
+        if not isinstance(details := self.details, kind):
+            raise TypeError(f"This result of {self.method} has no {kind.__name__}.")
+        return details
 
     @property
     def notes(self) -> list[str]:
@@ -195,7 +203,17 @@ class Result:
         return self._trace
 
     def why(self, name: str) -> Explanation:
-        """Explain why a feature is in or out: the decisions on it, and the deciding test."""
+        """Explain why a feature is in or out: the decisions on it, and the deciding test.
+
+        Args:
+            name: Any column of the table.
+
+        Returns:
+            An `Explanation`, which `print` tells and a notebook draws.
+
+        Raises:
+            InputError: If the table has no such column.
+        """
         from mbcore.explain.why import why
 
         return why(self, name)

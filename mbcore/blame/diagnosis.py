@@ -48,11 +48,7 @@ class Diagnosis:
 
     def __init__(self, result: Result, truth: nx.DiGraph) -> None:
         self.result, self.truth, self.ci = result, truth, result.problem.ci
-        code = registry.METHODS[result.method].pseudocode
-        labels = {label for part in code for line in part.lines for label in line.labels}
-        self.whole_set = "grow.admit" in labels and "split.keep" not in labels
-        """Whether the method tests given all its members at once, rather than given subsets."""
-        self.seeks_spouses = self.whole_set or bool(labels & {"spouse.add", "lists.add"})
+        self.method = registry.METHODS[result.method]
 
     def of(self, name: str, belongs: bool) -> Finding:
         result = self.result
@@ -67,7 +63,7 @@ class Diagnosis:
             return Finding(Cause.FEW_ROWS, "constant")
         if copy := self.mistaken_copy(name, x, belongs):
             return Finding(Cause.DETERMINISTIC, "copy", chain=(("copy", copy),))
-        if not registry.METHODS[result.method].tests:
+        if not self.method.tests:
             return Finding(Cause.LIMITS, "no tests")
         trace = result.trace
         if not belongs:
@@ -107,7 +103,7 @@ class Diagnosis:
     def dropped(self, trace: Trace, x: int) -> Finding:
         """Find why a run lacks a true neighbour of its target."""
         move = last_move([step for step in history(trace, x) if step.to not in INSIDE])
-        if move and move.line == "fast.full":
+        if move and move.facts.get("out_of_rows"):
             return Finding(Cause.FEW_ROWS, "full")
         if move and move.nested:
             found = self.dropped(trace.open(move.nested), trace.target)
@@ -128,7 +124,7 @@ class Diagnosis:
                 return found
         if not children:
             return Finding(Cause.SET_ASIDE, "child absent")
-        if not self.seeks_spouses:
+        if not self.method.finds_spouses:
             return Finding(Cause.LIMITS, "no spouses")
         places = trace.replay()
         present = [c for c in children if places.get(c) is Place.MEMBER]
@@ -138,7 +134,7 @@ class Diagnosis:
             assert look.nested
             if x not in (inner := trace.open(look.nested)).selected():
                 return self.dropped(inner, x).after("unseen", name(inner.target))
-        if self.whole_set:
+        if self.method.conditions_on_all:
             return self.dropped(trace, x)
         # Methods that try every outsider as a spouse record only those that pass.
         moves = [step for step in steps if step.kind is Kind.DISCARD and step.to]
@@ -158,7 +154,9 @@ class Diagnosis:
         if result.scores is not None:
             marginal = self.judged(of_step(result, move, x) if move else None)
             return marginal or Finding(Cause.LIMITS, "relevant")
-        if self.whole_set and (found := self.judged(given_the_rest(self.result, trace, x))):
+        if self.method.conditions_on_all and (
+            found := self.judged(given_the_rest(self.result, trace, x))
+        ):
             return found
         return self.unseparated(trace, x)
 
@@ -171,14 +169,18 @@ class Diagnosis:
         late = {s.variables[0] for s in trace.steps if s.kind is Kind.RECOVER}
         members = sorted({*members} - late - {x})
         needed: Sequence[int] | None
-        if not self.whole_set and (needed := self.separator(target, x, members)) is not None:
+        if (
+            not self.method.conditions_on_all
+            and (needed := self.separator(target, x, members)) is not None
+        ):
             evidence = Evidence(self.result, x, target, needed)
             if len(needed) > self.ci.cap:
                 return Finding(Cause.CAP, "cap", evidence)
             return self.judged(evidence) or Finding(Cause.LIMITS, "set untried", evidence)
-        true = true_blanket if self.whole_set else true_neighbours
+        true = true_blanket if self.method.conditions_on_all else true_neighbours
         lost = [z for z in self.numbers(true(self.truth, name(target)), target) if z not in members]
-        if self.whole_set:  # Given all the members a path is open, and enters the blanket here.
+        if self.method.conditions_on_all:
+            # Given all the members a path is open, and enters the blanket here.
             path = given_the_rest(self.result, trace, x).path
             needed = [z for z in lost if path and name(z) in path.nodes]
         else:

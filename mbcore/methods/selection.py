@@ -2,7 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from mbcore.methods.fcbf import Redundancies
+    from mbcore.methods.mici import MiciDetails
+    from mbcore.methods.posterior.marginals import Marginals
+    from mbcore.methods.sa_dcmb import Tuning
+
+Details: TypeAlias = "Marginals | MiciDetails | Redundancies | Tuning"
 
 Arcs = Sequence[tuple[int, int]]
 
@@ -26,5 +34,5 @@ class Selection:
     graph: Callable[[], tuple[Sequence[int], Arcs]] | None = None
     """Gives the nodes and arcs of a learnt graph. Opposite arcs are an undirected edge."""
     notes: Sequence[str] = ()
-    details: Any = None
+    details: "Details | None" = None
     """Whatever else the method's own page shows."""

@@ -1,8 +1,13 @@
 """The manual's examples run, its links lead somewhere, and its recipe works."""
 
+import ast
+import doctest
+import io
 import re
 import shlex
 import sys
+from contextlib import redirect_stdout
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 
@@ -22,7 +27,7 @@ every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), flags=re.S | re.M)
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), flags=re.S | re.M)
 
 
 @pytest.fixture
@@ -35,8 +40,27 @@ def survey(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
-def test_python_examples_run(page, survey):
-    exec("\n".join(blocks(page, "python")), {})
+def test_python_examples_run_and_print_what_the_manual_says(page, survey):
+    assert misprints("\n".join(blocks(page, "python"))) == []
+
+
+def misprints(program):
+    """Run a program. The comments on and directly below a `print` are its output, with `...`."""
+    lines, names, wrong = [*program.splitlines(), ""], {}, []
+    for statement in ast.parse(program).body:
+        with redirect_stdout(io.StringIO()) as printed:
+            exec(compile(ast.Module([statement], []), "manual", "exec"), names)
+        beside = lines[statement.end_lineno - 1].encode()[statement.end_col_offset :].decode()
+        below = takewhile(lambda line: line.startswith("#"), lines[statement.end_lineno :])
+        said = " ".join(line.strip().removeprefix("#") for line in (beside, *below)).strip()
+        got, flags = printed.getvalue(), doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+        if got and said and not doctest.OutputChecker().check_output(said, got, flags):
+            wrong.append((ast.unparse(statement), got))
+    return wrong
+
+
+def test_a_wrong_output_is_caught():
+    assert misprints("print(1, 2)  # 1 ...\nprint(3)\n# 4\n") == [("print(3)", "3\n")]
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda p: p.name)
@@ -51,12 +75,14 @@ def test_commands_are_understood_and_the_quick_ones_run(page, survey):
 
 @every_page
 def test_links_and_pictures_exist(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", re.sub(r"`[^`]*`", "", page.read_text()))
+    links = re.findall(
+        r"\]\((?!https?:|#)([^)#]+)", re.sub(r"`[^`]*`", "", page.read_text("utf-8"))
+    )
     assert [to for to in links if not (page.parent / to).exists()] == []
 
 
 def test_the_readme_lists_every_page():
-    assert [p.name for p in PAGES[1:] if f"docs/{p.name}" not in PAGES[0].read_text()] == []
+    assert [p.name for p in PAGES[1:] if f"docs/{p.name}" not in PAGES[0].read_text("utf-8")] == []
 
 
 def test_the_notebook_does_the_main_job():

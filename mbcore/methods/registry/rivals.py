@@ -82,6 +82,7 @@ METHODS = (
         summary="Finds parents and children only, admitting the one whose weakest test is best.",
         citation=_MAX_MIN,
         pseudocode=(MMPC,),
+        finds_spouses=False,
         departures=(
             "There is no symmetry rule, so descendants can stay. The backward pass is complete; "
             "CausalFS tries only the subsets that hold the last member admitted."
@@ -106,6 +107,7 @@ METHODS = (
         summary="Finds parents and children only, trying candidates in order of their relevance.",
         citation=_HITON,
         pseudocode=(HITON_PC,),
+        finds_spouses=False,
         departures="There is no symmetry rule, so descendants can stay.",
     ),
     Method(

@@ -47,6 +47,10 @@ class Method:
     tests: bool = True
     """Whether it decides by independence tests, and so can run on the oracle."""
     causal: bool = True
+    conditions_on_all: bool = False
+    """Whether its tests are given all the members at once, rather than subsets of them."""
+    finds_spouses: bool = True
+    """Whether it seeks the whole blanket, rather than neighbours or relevant features alone."""
     whole_table: bool = False
     """Whether one run serves all targets, so that rows without the target stay in."""
     max_columns: int | None = None

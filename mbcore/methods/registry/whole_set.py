@@ -34,6 +34,7 @@ METHODS = (
         function="mbcore.methods.gsmb:gsmb",
         summary="Grows a blanket from the first dependent columns it meets, then shrinks it.",
         citation="Margaritis and Thrun, NIPS 1999",
+        conditions_on_all=True,
         pseudocode=(listing("GSMB", _GSMB), SHRINK),
         departures=(
             "Columns are scanned in natural order of their names. They are tested in batches "
@@ -46,6 +47,7 @@ METHODS = (
         function="mbcore.methods.iamb:iamb",
         summary="Grows a blanket, strongest variable first, then shrinks it.",
         citation="Tsamardinos and Aliferis, AISTATS 2003",
+        conditions_on_all=True,
         pseudocode=(listing("IAMB", _IAMB), SHRINK),
     ),
     Method(
@@ -54,6 +56,7 @@ METHODS = (
         function="mbcore.methods.inter_iamb:inter_iamb",
         summary="IAMB that shrinks after every addition, which keeps its tests small.",
         citation="Tsamardinos et al., FLAIRS 2003",
+        conditions_on_all=True,
         pseudocode=(INTER_IAMB, SHRINK),
         departures=(
             "A variable that has been removed ten times is not removed again, as in CausalFS. "
@@ -66,6 +69,7 @@ METHODS = (
         function="mbcore.methods.fast_iamb:fast_iamb",
         summary="IAMB that adds as many variables at once as the rows allow.",
         citation="Yaramakala and Margaritis, ICDM 2005",
+        conditions_on_all=True,
         pseudocode=(listing("Fast-IAMB", _FAST_IAMB), SHRINK),
         departures=(
             "A variable that has been removed ten times may not return, as in CausalFS. "
@@ -90,6 +94,7 @@ METHODS = (
                 none="until one adds nothing",
             ),
         ),
+        conditions_on_all=True,
         pseudocode=(FBED, SHRINK),
         departures=(
             "The backward phase is one sweep in column order, as in CausalFS, rather than "
