@@ -22,7 +22,7 @@ def fast_iamb(ci: Tester, target: int, trace: Trace) -> Selection:
             while batch and _enough_rows(ci, target, batch[0], blanket.members):
                 blanket.add(batch.pop(0), search)
             if batch:
-                trace.decided(Kind.NOTE, "fast.full", batch, Place.DISCARDED)
+                trace.decided(Kind.NOTE, "fast.full", batch, Place.DISCARDED, out_of_rows=True)
             if not blanket.shrink() and batch:
                 break
     return blanket.selection()

@@ -11,11 +11,12 @@ from mbcore.methods.selection import Selection
 from mbcore.trace import Trace
 
 
-def fcbf(ci: Tester, target: int, trace: Trace, *, delta: float) -> Selection:
-    """Keep each relevant feature unless a better one is as close to it as the target is.
+class Redundancies(dict[int, int]):
+    """Maps each feature that FCBF removed to the one that covers it."""
 
-    The details map each feature so removed to the one that covers it.
-    """
+
+def fcbf(ci: Tester, target: int, trace: Trace, *, delta: float) -> Selection:
+    """Keep each relevant feature unless a better one is as close to it as the target is."""
     entropies = entropy(ci, range(ci.n_variables))
 
     def uncertainty(x: int, ys: np.ndarray) -> np.ndarray:
@@ -38,4 +39,4 @@ def fcbf(ci: Tester, target: int, trace: Trace, *, delta: float) -> Selection:
         covered.update(dict.fromkeys(left[redundant].tolist(), x))
         left = left[~redundant]
     scores = dict(zip(ranked.tolist(), relevance[ranked].tolist(), strict=True))
-    return Selection(selected, scores=scores, details=covered)
+    return Selection(selected, scores=scores, details=Redundancies(covered))
