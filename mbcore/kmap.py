@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.internals import create_dataframe_from_blocks
 
 from mbcore import progress
 from mbcore.api import as_dataset, split_options
@@ -23,19 +22,32 @@ from mbcore.result import Result
 
 _PAUSE = 0.05
 """Seconds between two looks at a growing map."""
-_COLUMNS = pd.Index(["k_or", "k_and", "selected"])
 
 
 def k_map(data: Dataset | pd.DataFrame, target: str, **options: Any) -> pd.DataFrame:
-    """List every distinct setting of DCMB for a target, as `k_or`, `k_and` and `selected`.
+    """List what DCMB selects for a target at every distinct setting of `k_or` and `k_and`.
 
-    `options` are those of `select`, other than k. With `correct_neighbours`, each row is still
-    exact, but values of k between two rows may give yet other spouses.
+    Parameters
+    ----------
+    data : Dataset or DataFrame
+        The table.
+    target : str
+        The column to explain.
+    **options
+        Those of `select` for DCMB, other than `k_or` and `k_and`. With `correct_neighbours`,
+        each row is still exact, but values of k between two rows may give yet other spouses.
 
+    Returns
+    -------
+    DataFrame
+        One row for each setting, with the columns `k_or`, `k_and` and `selected`.
+
+    Examples
+    --------
     >>> import mbcore
     >>> data = mbcore.load_network("lucas").sample(5000, seed=0)
     >>> row = mbcore.k_map(data, "Lung_cancer").iloc[-1]
-    >>> row.selected == mbcore.select(data, "Lung_cancer", k_or=1, k_and=1).selected
+    >>> row.selected == mbcore.select(data, "Lung_cancer", "dcmb", k_or=1, k_and=1).selected
     True
     """
     if "k_or" in options or "k_and" in options:
@@ -78,13 +90,16 @@ class KMap:
         return self.values(lambda r: numbers.setdefault(frozenset(r.selected), len(numbers)))
 
     def to_frame(self) -> pd.DataFrame:
+        """Return a row for each known cell, with its `k_or`, `k_and` and `selected`."""
         selected = [result.selected for result in self.results]
-        k = np.empty((2, *self.cells.shape))
-        k[0].T[:], k[1] = self.grid.ks(0)[: len(self.cells)], self.grid.ks(1)
-        lists = np.fromiter((selected[n][:] for n in self.cells.ravel().tolist()), object)
-        # On a small table, the usual constructor would cost as much as DCMB.
-        blocks = [(k.reshape(2, -1), np.arange(2)), (lists[None], np.array([2]))]
-        return create_dataframe_from_blocks(blocks, pd.RangeIndex(len(lists)), _COLUMNS.copy())
+        length, height = self.cells.shape
+        return pd.DataFrame(
+            {
+                "k_or": np.repeat(self.grid.ks(0)[:length], height),
+                "k_and": np.tile(self.grid.ks(1), length),
+                "selected": [list(selected[n]) for n in self.cells.ravel().tolist()],
+            }
+        )
 
 
 def whole_map(problem: Problem, target: str, correct_neighbours: bool = False) -> KMap:

@@ -1,4 +1,4 @@
-"""What a method did, as data. The wording is in `view`; single tests are recomputed on demand."""
+"""What a method did, as data. `explain.wording` words it; single tests are recomputed on demand."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ class Kind(StrEnum):
     NO_SPOUSE = "no_spouse"
     """It did, or did not, become dependent once a neighbour joined its separator [via]."""
     NOTE = "note"
-    """Anything else; the line of pseudocode says what. `view.wording` may know more."""
+    """Anything else; the line of pseudocode says what. `explain.wording` may know more."""
 
 
 class Nested(NamedTuple):

@@ -46,4 +46,4 @@ def chi2_log_p(statistic: float, df: int) -> float:
 @part
 def surely_enough(df: int, log_p: float) -> float:
     """Return a statistic beyond which ln p is certainly below `log_p` (Laurent–Massart bound)."""
-    return df + 2 * (math.sqrt(-df * log_p) - log_p)
+    return df + 2 * (math.sqrt(df * -log_p) - log_p)

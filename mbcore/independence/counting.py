@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbcore.independence.bits import bit_rows, count_both, intersect, pack
+from mbcore.independence.bits import bit_rows, pack
 from mbcore.kernels import kernel, part
+from mbcore.kernels.intrinsics import count_both, intersect
 
 PACKED_LEVELS = 16
 """Columns with more levels get no bit rows, whose memory grows with levels × rows."""

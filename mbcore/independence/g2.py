@@ -7,6 +7,7 @@ import numpy as np
 
 from mbcore.independence.chi2 import surely_enough
 from mbcore.independence.counting import Cells, Columns, count, prefers_bits, stratify, workspace
+from mbcore.independence.encoding import Encoding
 from mbcore.independence.statistic import Statistic
 from mbcore.independence.walk import walker
 from mbcore.kernels import part
@@ -22,6 +23,10 @@ class G2State(NamedTuple):
     """n·ln n in fixed point. Sums are then exact, so the order of levels cannot change a result."""
     unit: float
     rows_per_df: int
+
+
+def bind(encoding: Encoding) -> Statistic:
+    return g2(encoding.columns)
 
 
 def g2(columns: Columns, rows_per_df: int = ROWS_PER_DF) -> Statistic:

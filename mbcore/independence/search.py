@@ -48,6 +48,10 @@ def rank(strengths: Iterable[tuple[float, int]]) -> list[int]:
     return ranked
 
 
+class Settled(Exception):
+    """The variable that a search watches has been separated, so the rest cannot matter."""
+
+
 class Search:
     """Holds Dep and Sep for every candidate, and asks one kernel call about all of them at once.
 
@@ -57,15 +61,13 @@ class Search:
 
     __slots__ = (
         "_best", "_ci", "_givens", "_last", "_log_p", "_sets", "_status", "_watch",
-        "abandoned", "admitted", "target",
+        "admitted", "target",
     )  # fmt: skip
 
     def __init__(
         self, ci: Tester, target: int, candidates: Iterable[int] | None, watch: int | None
     ) -> None:
         self._ci, self.target, self._watch = ci, target, watch
-        self.abandoned = False
-        """Whether the watched variable was separated, which ends the search at once."""
         self.admitted: dict[int, float] = {}
         """The ln p of each popped member's weakest test at that time."""
         p = ci.n_variables
@@ -80,6 +82,11 @@ class Search:
         self._sets = np.empty((p, FIELDS + ci.cap), np.int32)
         self._givens: list[tuple[int, ...]] = [()]
         self._best = -1
+
+    @property
+    def cap(self) -> int:
+        """The most variables that a subset may hold."""
+        return self._ci.cap
 
     def separate(
         self,
@@ -104,8 +111,7 @@ class Search:
             return self._ask(query, candidates, RANK_SEPARATED if within or forced else 0)
         in_doubt = candidates is None and self._status[self._watch] <= DEPENDENT
         if in_doubt and self._ask(query, (self._watch,), 0):
-            self.abandoned = True
-            return (self._watch,)
+            raise Settled
         return self._ask(query, candidates, 0)
 
     def prune(
@@ -206,7 +212,7 @@ class Search:
     def pop_strongest(self) -> int | None:
         """Make a member of the strongest candidate that the latest search of all open ones left."""
         best, self._best = self._best, -1
-        if best < 0 or self.abandoned:
+        if best < 0:
             return None
         self._status[best] = MEMBER
         self.admitted[best] = self._log_p.item(best)

@@ -78,7 +78,7 @@ class Tester:
     def search(
         self, target: int, candidates: Iterable[int] | None = None, watch: int | None = None
     ) -> Search:
-        """Begin a search, by default among all features. It ends if `watch` is separated."""
+        """Begin a search, by default among all features. It is `Settled` once `watch` is out."""
         # The memo holds searches, so a strong link back would keep a large table in memory.
         return Search(weakref.proxy(self), target, candidates, watch)
 

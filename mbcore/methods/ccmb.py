@@ -5,7 +5,7 @@ from functools import cache
 
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.max_min import mmpc
-from mbcore.methods.blocks.neighbours import Neighbours, Separator, neighbours_of, recheck
+from mbcore.methods.blocks.neighbours import Finder, Neighbours, Separator
 from mbcore.methods.blocks.spouse_lists import through
 from mbcore.methods.blocks.spouses import with_spouses
 from mbcore.methods.blocks.symmetry import with_or
@@ -18,31 +18,32 @@ _LONG = 100
 
 def ccmb(ci: Tester, target: int, trace: Trace) -> Selection:
     """Seek spouses among the sets of MMPC, all made symmetric by the OR rule."""
-    pc = neighbours_of(ci, symmetric_mmpc, target, trace)
+    pc = symmetric_mmpc(ci, target, trace)
 
     def separator_of(y: int) -> Separator:
         """Take a pair's separator from the run of the earlier column."""
-        return pc.separator(y) if target < y else recheck(ci, mmpc, y, target)[1]
+        return pc.separator(y) if target < y else mmpc.recheck(ci, y, target)[1]
 
     @cache
     def outsiders() -> dict[tuple[int, ...], list[int]]:
-        doubtful = {*neighbours_of(ci, mmpc, target).doubtful} - {*pc.members}
+        doubtful = {*mmpc(ci, target).doubtful} - {*pc.members}
         groups = pc.search.by_separator(without=[*pc.members, *doubtful])
         for y in doubtful:
             groups.setdefault(separator_of(y) or (), []).append(y)
         return groups
 
     def shortlist(x: int) -> Sequence[int]:
-        found = neighbours_of(ci, mmpc, x)
+        found = mmpc(ci, x)
         if ci.all_targets or len(found.doubtful) <= _LONG:
-            return neighbours_of(ci, symmetric_mmpc, x).members
+            return symmetric_mmpc(ci, x).members
         hopeful = {target, *through(ci, target, x, outsiders()).dependent()}
         return with_or(ci, SILENT, found, [y for y in found.doubtful if y in hopeful], mmpc).members
 
     return with_spouses(ci, target, trace, pc, symmetric_mmpc, separator_of, shortlist)
 
 
-def symmetric_mmpc(ci: Tester, target: int, trace: Trace, watch: int | None = None) -> Neighbours:
+@Finder
+def symmetric_mmpc(ci: Tester, target: int, trace: Trace) -> Neighbours:
     """Add to MMPC every variable whose own set holds the target. Only a dependent one can."""
-    found = neighbours_of(ci, mmpc, target, trace)
+    found = mmpc(ci, target, trace)
     return with_or(ci, trace, found, found.doubtful, mmpc)

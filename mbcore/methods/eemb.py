@@ -3,7 +3,6 @@
 from mbcore import progress
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.hiton import hiton_pc
-from mbcore.methods.blocks.neighbours import neighbours_of
 from mbcore.methods.blocks.spouse_lists import SpouseLists
 from mbcore.methods.selection import Selection
 from mbcore.trace import Trace
@@ -11,7 +10,7 @@ from mbcore.trace import Trace
 
 def eemb(ci: Tester, target: int, trace: Trace) -> Selection:
     """Run HITON-PC, find each neighbour's spouses, and only then prune with them."""
-    found = neighbours_of(ci, hiton_pc, target, trace)
+    found = hiton_pc(ci, target, trace)
     lists = SpouseLists(ci, target, trace)
     outsiders = found.search.by_separator(without=found.members)
     for a in progress.steps(found.members, "Looking for spouses"):

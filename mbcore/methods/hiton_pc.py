@@ -2,11 +2,11 @@
 
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks import hiton
-from mbcore.methods.blocks.neighbours import neighbours_of, neighbours_only
+from mbcore.methods.blocks.neighbours import neighbours_only
 from mbcore.methods.selection import Selection
 from mbcore.trace import Trace
 
 
 def hiton_pc(ci: Tester, target: int, trace: Trace) -> Selection:
     """Find parents and children by admitting candidates in turn, with no symmetry rule."""
-    return neighbours_only(neighbours_of(ci, hiton.hiton_pc, target, trace))
+    return neighbours_only(hiton.hiton_pc(ci, target, trace))

@@ -5,7 +5,6 @@ from typing import Any
 
 from mbcore.independence.outcomes import Outcome
 from mbcore.independence.tester import Tester
-from mbcore.methods.blocks.neighbours import neighbours_of
 from mbcore.methods.blocks.symmetry import and_rule, or_rule
 from mbcore.methods.dcmb import and_rank, dcmb, iden_cpc, or_rank, rechecked
 from mbcore.methods.selection import Selection
@@ -24,7 +23,7 @@ class KGrid:
 
     def __init__(self, ci: Tester, target: int, correct_neighbours: bool = False) -> None:
         self.ci, self.target, self.correct_neighbours = ci, target, correct_neighbours
-        found = neighbours_of(ci, iden_cpc, target)
+        found = iden_cpc(ci, target)
         self.ranks = or_rank(found), and_rank(found)
         self.shape = len(self.ranks[0]) + 1, len(self.ranks[1]) + 1
         self._latest: tuple[dict[int, int], ...] = ({0: 0}, {0: 0})

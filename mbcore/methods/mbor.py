@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mbcore import progress
 from mbcore.independence.search import Search
 from mbcore.independence.tester import Tester
-from mbcore.methods.blocks.neighbours import Neighbours, neighbours_of
+from mbcore.methods.blocks.neighbours import Finder, Neighbours
 from mbcore.methods.blocks.spouse_lists import through
 from mbcore.methods.blocks.spouses import with_spouses
 from mbcore.methods.blocks.symmetry import with_or
@@ -22,13 +22,13 @@ def mbor(ci: Tester, target: int, trace: Trace) -> Selection:
         near = _neighbour_superset(screen, trace)
         domain = sorted({*near, *_spouse_superset(ci, screen, near, trace)})
 
-    find = NeighboursAmong(frozenset([target, *domain]))
+    find = Finder(NeighboursAmong(frozenset([target, *domain])))
     found = find(ci, target, trace)
     pc = with_or(ci, trace, found, [x for x in near if x not in found.members], find)
 
-    everywhere, beyond = NeighboursAmong(None), set[int]()
+    everywhere, beyond = Finder(NeighboursAmong(None)), set[int]()
     for x in progress.steps(pc.members, "Finding the neighbours' neighbours"):
-        beyond.update(neighbours_of(ci, everywhere, x).members)
+        beyond.update(everywhere(ci, x).members)
     afresh = ci.search(target, beyond.difference(pc.members))
     afresh.separate(within=domain)
     return with_spouses(ci, target, trace, pc, everywhere, afresh.separator)
@@ -39,9 +39,7 @@ class NeighboursAmong(NamedTuple):
 
     columns: frozenset[int] | None
 
-    def __call__(
-        self, ci: Tester, target: int, trace: Trace, watch: int | None = None
-    ) -> Neighbours:
+    def __call__(self, ci: Tester, target: int, trace: Trace) -> Neighbours:
         return split(ci, target, trace, inter_iamb(ci, target, trace, self.columns).members)
 
 

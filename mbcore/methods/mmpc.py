@@ -2,11 +2,11 @@
 
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks import max_min
-from mbcore.methods.blocks.neighbours import neighbours_of, neighbours_only
+from mbcore.methods.blocks.neighbours import neighbours_only
 from mbcore.methods.selection import Selection
 from mbcore.trace import Trace
 
 
 def mmpc(ci: Tester, target: int, trace: Trace) -> Selection:
     """Find parents and children by the max-min search, with no symmetry rule."""
-    return neighbours_only(neighbours_of(ci, max_min.mmpc, target, trace))
+    return neighbours_only(max_min.mmpc(ci, target, trace))

@@ -2,7 +2,7 @@
 
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.max_min import get_pcd
-from mbcore.methods.blocks.neighbours import Neighbours, neighbours_of
+from mbcore.methods.blocks.neighbours import Finder, Neighbours
 from mbcore.methods.blocks.spouses import with_spouses
 from mbcore.methods.blocks.symmetry import with_and
 from mbcore.methods.selection import Selection
@@ -11,10 +11,11 @@ from mbcore.trace import Trace
 
 def pcmb(ci: Tester, target: int, trace: Trace) -> Selection:
     """Run GetPC, and seek spouses among the neighbours' own sets."""
-    pc = neighbours_of(ci, get_pc, target, trace)
+    pc = get_pc(ci, target, trace)
     return with_spouses(ci, target, trace, pc, get_pc)
 
 
-def get_pc(ci: Tester, target: int, trace: Trace, watch: int | None = None) -> Neighbours:
+@Finder
+def get_pc(ci: Tester, target: int, trace: Trace) -> Neighbours:
     """Keep the members of GetPCD whose own GetPCD holds the target."""
     return with_and(ci, target, trace, get_pcd)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.max_min import mmpc
-from mbcore.methods.blocks.neighbours import Separator, recheck
+from mbcore.methods.blocks.neighbours import Separator
 from mbcore.methods.blocks.spouses import with_spouses
 from mbcore.methods.blocks.symmetry import with_or
 from mbcore.methods.blocks.whole_set import split
@@ -25,7 +25,7 @@ def srmb(ci: Tester, target: int, trace: Trace) -> Selection:
 
     def separator_of(y: int) -> Separator:
         stored = found.separator(y)
-        return recheck(ci, mmpc, y, target)[1] if stored is None else stored
+        return mmpc.recheck(ci, y, target)[1] if stored is None else stored
 
     blanket = with_spouses(ci, target, trace, pc, mmpc, separator_of)
     if rest := [x for x in rough if x not in blanket.members]:

@@ -6,7 +6,6 @@ from mbcore import progress
 from mbcore.independence.outcomes import Outcome
 from mbcore.independence.search import Search
 from mbcore.independence.tester import Tester
-from mbcore.methods.blocks.neighbours import neighbours_of
 from mbcore.methods.blocks.recognize import recognize_pc
 from mbcore.methods.blocks.spouse_lists import SpouseLists, through
 from mbcore.methods.selection import Selection
@@ -15,7 +14,7 @@ from mbcore.trace import Kind, Place, Trace
 
 def stmb(ci: Tester, target: int, trace: Trace) -> Selection:
     """Seek spouses among all variables, and use them in place of a symmetry rule."""
-    found = neighbours_of(ci, recognize_pc, target, trace)
+    found = recognize_pc(ci, target, trace)
     lists = SpouseLists(ci, target, trace)
 
     with trace.phase("Spouses"):

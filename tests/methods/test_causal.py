@@ -12,13 +12,13 @@ from mbcore.api import as_dataset
 from mbcore.independence.oracle import without_rows
 from mbcore.methods import ccmb
 from mbcore.methods.blocks.max_min import get_pcd
-from mbcore.methods.blocks.neighbours import neighbours_of
 from mbcore.methods.blocks.recognize import recognize_pc
 from mbcore.methods.mbor import NeighboursAmong
 from mbcore.methods.pcmb import get_pc
 from mbcore.methods.registry import rivals
 from mbcore.networks.truth import true_blanket, true_neighbours
 from mbcore.problem import Problem
+from mbcore.trace import SILENT
 from tests.references.graphs import random_dag
 from tests.references.naive_causal import Rivals
 
@@ -53,7 +53,7 @@ def oracle_cases():
 
 
 def found_by(block, problem, target):
-    members = neighbours_of(problem.ci, block, problem.variable(target)).members
+    members = block(problem.ci, problem.variable(target), SILENT).members
     return {problem.ci.encoding.names[x] for x in members}
 
 

@@ -2,17 +2,16 @@
 
 from mbcore import progress
 from mbcore.independence.search import Search
-from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.admission import Admission, admit
-from mbcore.methods.blocks.neighbours import Neighbours
+from mbcore.methods.blocks.neighbours import Neighbours, SearchFinder
 from mbcore.trace import Kind, Place, Trace
 
 HITON = Admission(reject="hiton.reject", admit="hiton.admit", evict="hiton.evict", smallest=1)
 
 
-def hiton_pc(ci: Tester, target: int, trace: Trace, watch: int | None = None) -> Neighbours:
+@SearchFinder
+def hiton_pc(search: Search, trace: Trace) -> Neighbours:
     """Admit the marginally dependent variables one at a time, strongest first."""
-    search = ci.search(target)
     members: list[int] = []
     with trace.phase("HITON-PC"):
         for x in progress.steps(queue(search, trace), "Admitting neighbours"):

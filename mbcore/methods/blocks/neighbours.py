@@ -1,10 +1,11 @@
 """A variable's parents and children as some block found them, and the reuse of such runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from pkgutil import resolve_name
+from types import FunctionType
 
-from mbcore.independence.search import Search
+from mbcore.independence.search import Search, Settled
 from mbcore.independence.tester import Tester
 from mbcore.methods.selection import Selection
 from mbcore.trace import SILENT, Trace
@@ -28,38 +29,64 @@ class Neighbours:
         return self.removed[x] if x in self.removed else self.search.separator(x)
 
 
-class Finder(Protocol):
-    """A block that finds neighbours. It must be hashable, and may stop once `watch` is out."""
+class Finder:
+    """A block that finds neighbours, and whose runs the Tester remembers for other methods.
 
-    def __call__(
-        self, ci: Tester, target: int, trace: Trace, watch: int | None = None
-    ) -> Neighbours: ...
+    It is called as `find(ci, target, trace)`. Equal blocks share their runs.
+    """
 
-    def __hash__(self) -> int: ...
+    def __init__(self, block: Callable[..., Neighbours]) -> None:
+        self.block, self.__doc__ = block, block.__doc__
+
+    def __reduce__(self) -> str | tuple:
+        """Pickle a decorated function by its name, which now stands for the finder."""
+        if isinstance(self.block, FunctionType):
+            return resolve_name, (f"{self.block.__module__}:{self.block.__qualname__}",)
+        return type(self), (self.block,)
+
+    def __call__(self, ci: Tester, target: int, trace: Trace = SILENT) -> Neighbours:
+        """Run the block, or reuse its run unless there is a trace to fill."""
+        found = None if trace.on else ci.memo.get((self.block, target))
+        return found or self._remember(ci, target, self._run(ci, target, trace))
+
+    def recheck(self, ci: Tester, x: int, target: int) -> tuple[bool, Separator]:
+        """Say whether `target` is in the set of `x` and, if not, what separated them there."""
+        found = self(ci, x)
+        return (True, None) if target in found.members else (False, found.separator(target))
+
+    def _run(self, ci: Tester, target: int, trace: Trace) -> Neighbours:
+        return self.block(ci, target, trace)
+
+    def _remember(self, ci: Tester, target: int, found: Neighbours) -> Neighbours:
+        ci.memo.put((self.block, target), found, size=1024 + ci.n_variables * (24 + 4 * ci.cap))
+        return found
 
 
-def neighbours_of(
-    ci: Tester, find: Finder, target: int, trace: Trace = SILENT, watch: int | None = None
-) -> Neighbours:
-    """Run a finder, or reuse its run unless there is a trace to fill."""
-    found = None if trace.on else ci.memo.get((find, target))
-    if found is None:
-        found = find(ci, target, trace, watch)
-        if not found.search.abandoned:
-            ci.memo.put((find, target), found, size=1024 + ci.n_variables * (24 + 4 * ci.cap))
-    return found
+class SearchFinder(Finder):
+    """A finder whose block is one search, `block(search, trace)`, in which a discard is final.
+
+    A re-check therefore ends as soon as the variable that it asks about is separated.
+    """
+
+    def recheck(self, ci: Tester, x: int, target: int) -> tuple[bool, Separator]:
+        if not ci.all_targets and ci.memo.get((self.block, x)) is None:
+            if answer := ci.memo.get((self.block, x, target)):
+                return answer
+            search = ci.search(x, watch=target)
+            try:
+                self._remember(ci, x, self.block(search, SILENT))
+            except Settled:
+                answer = False, search.separator(target)
+                ci.memo.put((self.block, x, target), answer)
+                return answer
+        return super().recheck(ci, x, target)
+
+    def _run(self, ci: Tester, target: int, trace: Trace) -> Neighbours:
+        return self.block(ci.search(target), trace)
 
 
-def recheck(ci: Tester, find: Finder, x: int, target: int) -> tuple[bool, Separator]:
-    """Say whether `target` is in the set of `x` and, if not, what separated them in that run."""
-    found = ci.memo.get((find, x))
-    if found is None and (answer := ci.memo.get((find, x, target))):
-        return answer
-    found = found or neighbours_of(ci, find, x, watch=None if ci.all_targets else target)
-    answer = (True, None) if target in found.members else (False, found.separator(target))
-    if found.search.abandoned:
-        ci.memo.put((find, x, target), answer)
-    return answer
+def neighbours_of(ci: Tester, find: Finder, target: int) -> Neighbours:
+    return find(ci, target)
 
 
 def neighbours_only(found: Neighbours) -> Selection:

@@ -1,17 +1,17 @@
 """RecognizePC (Fu and Desmarais, Canadian AI 2008): start from everything, and remove."""
 
-from mbcore.independence.tester import Tester
-from mbcore.methods.blocks.neighbours import Neighbours
+from mbcore.independence.search import Search
+from mbcore.methods.blocks.neighbours import Neighbours, SearchFinder
 from mbcore.trace import Kind, Place, Trace
 
 
-def recognize_pc(ci: Tester, target: int, trace: Trace, watch: int | None = None) -> Neighbours:
+@SearchFinder
+def recognize_pc(search: Search, trace: Trace) -> Neighbours:
     """Remove together all that a set of one size separates, then move to the next size."""
-    search = ci.search(target, watch=watch)
     with trace.phase("RecognizePC"):
         trace.searched(Kind.DISCARD, "recognize.drop", search, search.separate(), Place.DISCARDED)
         members, size = search.open(), 1
-        while size < len(members) and size <= ci.cap and not search.abandoned:
+        while size < len(members) and size <= search.cap:
             separated = search.separate(within=members, smallest=size, largest=size)
             trace.searched(Kind.DISCARD, "recognize.drop", search, separated, Place.DISCARDED)
             members, size = search.open(), size + 1

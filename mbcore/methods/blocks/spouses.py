@@ -1,11 +1,15 @@
-"""The spouse step: a collider makes its two parents dependent once it is known."""
+"""The spouse step: a collider makes its two parents dependent once it is known.
+
+Line numbers are those of Algorithm 1 in Guo et al., "Causal Feature Selection With Dual
+Correction". In line 8, S is the stored separator of Y, as the paper's text says.
+"""
 
 from collections.abc import Callable, Sequence
 
 from mbcore import progress
 from mbcore.independence.outcomes import Outcome
 from mbcore.independence.tester import Tester
-from mbcore.methods.blocks.neighbours import Finder, Neighbours, Separator, neighbours_of
+from mbcore.methods.blocks.neighbours import Finder, Neighbours, Separator
 from mbcore.methods.selection import Selection
 from mbcore.trace import Kind, Place, Trace
 
@@ -25,23 +29,23 @@ def with_spouses(
     a neighbour's set more cheaply than `find`, and may leave out what cannot be a spouse.
     """
     separator_of = separator_of or pc.separator
-    spouses: dict[int, list[int]] = {}
+    spouses: dict[int, list[int]] = {}  # Line 5.
     neighbours = sorted(pc.members)
     inside = {target, *neighbours}
     with trace.phase("Spouses"):
-        for x in progress.steps(neighbours, "Looking for spouses"):
-            theirs = shortlist(x) if shortlist else neighbours_of(ci, find, x).members
+        for x in progress.steps(neighbours, "Looking for spouses"):  # Line 6.
+            theirs = shortlist(x) if shortlist else find(ci, x).members
             trace.decided(Kind.LOOK, "spouse.look", (x,), None, find, found=theirs)
-            for y in theirs:
+            for y in theirs:  # Line 7.
                 if y in inside or (separator := separator_of(y)) is None or x in separator:
                     continue
                 given = (*separator, x)
-                if ci.outcome(target, y, given) is Outcome.DEPENDENT:
-                    spouses.setdefault(y, []).append(x)
+                if ci.outcome(target, y, given) is Outcome.DEPENDENT:  # Line 8.
+                    spouses.setdefault(y, []).append(x)  # Line 9.
                     trace.tested(Kind.SPOUSE, "spouse.add", y, given, Place.SPOUSE, via=x)
                 else:
                     trace.tested(Kind.NO_SPOUSE, "spouse.test", y, given, via=x)
-    members = sorted([*neighbours, *spouses])
+    members = sorted([*neighbours, *spouses])  # Line 13.
     return Selection(
         members, neighbours, spouses, pc.recovered, tuple(pc.removed), pc.search.untested()
     )

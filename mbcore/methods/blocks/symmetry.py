@@ -1,21 +1,24 @@
-"""The OR and AND rules: if X is a neighbour of T, then T is a neighbour of X."""
+"""The OR and AND rules: if X is a neighbour of T, then T is a neighbour of X.
+
+Line numbers are those of Guo et al., "Causal Feature Selection With Dual Correction".
+"""
 
 from collections.abc import Sequence
 
 from mbcore import progress
 from mbcore.independence.tester import Tester
-from mbcore.methods.blocks.neighbours import Finder, Neighbours, Separator, neighbours_of, recheck
+from mbcore.methods.blocks.neighbours import Finder, Neighbours, Separator
 from mbcore.trace import Kind, Place, Trace
 
 
 def or_rule(
     ci: Tester, target: int, trace: Trace, outsiders: Sequence[int], find: Finder
 ) -> list[int]:
-    """Return the outsiders whose own set contains the target."""
+    """Return the outsiders whose own set contains the target (Algorithm 3)."""
     recovered = []
     for x in progress.steps(outsiders, "Re-checking discards with the OR rule"):
-        if recheck(ci, find, x, target)[0]:
-            recovered.append(x)
+        if find.recheck(ci, x, target)[0]:  # Lines 4 and 5.
+            recovered.append(x)  # Line 6.
             trace.decided(Kind.RECOVER, "or.recover", (x,), Place.MEMBER, find)
         else:
             trace.decided(Kind.STAY_OUT, "or.check", (x,), Place.DISCARDED, find)
@@ -25,14 +28,14 @@ def or_rule(
 def and_rule(
     ci: Tester, target: int, trace: Trace, members: Sequence[int], find: Finder
 ) -> dict[int, Separator]:
-    """Return the members whose own set lacks the target, each with the separator from its run."""
+    """Return the members whose own set lacks the target, with its separator (Algorithm 4)."""
     removed = {}
     for x in progress.steps(members, "Re-checking members with the AND rule"):
-        mutual, separator = recheck(ci, find, x, target)
-        if mutual:
+        mutual, separator = find.recheck(ci, x, target)  # Line 4.
+        if mutual:  # Line 5.
             trace.decided(Kind.CONFIRM, "and.check", (x,), None, find)
         else:
-            removed[x] = separator
+            removed[x] = separator  # Line 6.
             trace.decided(Kind.REMOVE, "and.remove", (x,), Place.DISCARDED, find)
     return removed
 
@@ -48,7 +51,7 @@ def with_or(
 
 def with_and(ci: Tester, target: int, trace: Trace, find: Finder) -> Neighbours:
     """Run a finder, and put all its members to the AND rule."""
-    found = neighbours_of(ci, find, target, trace)
+    found = find(ci, target, trace)
     with trace.phase("AND rule"):
         removed = and_rule(ci, target, trace, sorted(found.members), find)
     return Neighbours([x for x in found.members if x not in removed], found.search, removed=removed)

@@ -92,9 +92,12 @@ METHODS = (
         ),
         pseudocode=_DCMB,
         departures=(
-            "Strength is ln p. Conditioning sets are capped, and R rounds half up, as in the "
-            "authors' program. The backward pass is complete, as printed. The defaults are "
-            "0.5/0, where the authors' program has 0.3/0.3."
+            "Line 4 of Algorithm 2 takes the minimum over all subsets; we stop at the first "
+            "independence. The same variables are discarded, but the order of or_rank and the "
+            "separator used in the spouse test can differ. In this, in capping the conditioning "
+            "sets and in rounding R half up, we follow the authors' program. Strength is ln p. "
+            "The backward pass is complete, as printed. The defaults are 0.5/0, where the "
+            "authors' program has 0.3/0.3."
         ),
     ),
     Method(
