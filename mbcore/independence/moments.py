@@ -5,12 +5,12 @@ curves, t² and t³, where t is s held within ±2. No matrix of terms is ever bu
 pair of variables are taken once over all rows, and a test subtracts the rows that it lacks.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba.extending import intrinsic
 
-from mbcore.kernels import Kernel, part
+from mbcore.kernels import part
+from mbcore.kernels.intrinsics import plus
 
 MOST_TERMS = 600
 """A test with more terms than this is undecided."""
@@ -131,14 +131,6 @@ def add(
 def _powers(s: float) -> tuple[float, float, float]:
     t = min(BEND, max(-BEND, s))
     return s, t * t, t * t * t
-
-
-def _plus(_: Any, total: Any, term: Any) -> Any:
-    """Add in any order, so that the compiler can use vectors. Row order is arbitrary anyway."""
-    return total(total, term), lambda _, builder, __, args: builder.fadd(*args, flags=["reassoc"])
-
-
-plus: Kernel = intrinsic(_plus)
 
 
 @part

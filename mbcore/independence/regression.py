@@ -21,11 +21,12 @@ import numpy as np
 
 from mbcore.independence import g2, moments
 from mbcore.independence.g2 import measure_g2
-from mbcore.independence.moments import add, plus, totals
+from mbcore.independence.moments import add, totals
 from mbcore.independence.pooling import level_counts
 from mbcore.independence.statistic import Statistic
 from mbcore.independence.walk import walker
 from mbcore.kernels import part
+from mbcore.kernels.intrinsics import plus
 
 if TYPE_CHECKING:
     from mbcore.independence.encoding import Encoding
