@@ -10,6 +10,7 @@ from mbcore.data.dataset import MISSING, Dataset, in_use
 from mbcore.independence import numbers, pooling
 from mbcore.independence.copies import CONSTANT, Distinct, distinct_columns
 from mbcore.independence.counting import Columns, pack_columns
+from mbcore.independence.registry import G2, IndependenceTest, Numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Encoding:
     """Every variable binned or pooled for counting, whatever the test."""
     place: np.ndarray
     """For each variable, its column of `data`."""
-    test: str
+    test: IndependenceTest
     fine: Distinct
     """The levels that the test sees. A regression pools fewer than `columns` does."""
     as_number: np.ndarray
@@ -74,13 +75,15 @@ class Encoding:
 def encode(
     data: Dataset,
     *,
-    test: str = "g2",
+    test: IndependenceTest = G2,
     bins: int | None = None,
     missing: str = "omit",
     merge: bool = True,
 ) -> Encoding:
     """Fit an encoding on the rows of `data`. With `merge` off, every column is a variable."""
-    regression, gaps_are_levels = test in ("fisher-z", "lr"), missing == "category"
+    if not test.reads_rows:  # Every column is then a variable.
+        data, merge = data.only(data.names).take(np.zeros(0, int)), False
+    rule, gaps_are_levels = _pooling(test), missing == "category" and test.reads_rows
     order = in_use(_with_ticks(data) if gaps_are_levels else data)
     numeric, slots = data.numeric[order], data.slot[order]
     bin_codes = numbers.binned(data.numbers, slots[numeric], bins) if numeric.any() else None
@@ -98,11 +101,11 @@ def encode(
             codes = np.vstack([codes, bin_codes])
         return _gaps_as_levels(codes) if gaps_are_levels else codes, pools
 
-    codes, pools = coded(pooling.FOR_REGRESSION if regression else pooling.FOR_COUNTING)
-    as_number = numeric & regression
+    codes, pools = coded(rule)
+    as_number = numeric & (test.numbers is not Numbers.BINS)
     if gaps_are_levels and bin_codes is not None:
         as_number[numeric] &= bin_codes.min(axis=1, initial=0) != MISSING
-    scores = numbers.scores(data.numbers, slots[as_number], by_rank=test == "lr")
+    scores = numbers.scores(data.numbers, slots[as_number], test.numbers is Numbers.RANKS)
     if merge and len(scores):
         fine = _distinct_as_numbers(codes, rows, scores, as_number)
     else:
@@ -110,7 +113,7 @@ def encode(
     is_first = fine.variable > np.maximum.accumulate(np.append(CONSTANT, fine.variable[:-1]))
 
     coarse = fine
-    if regression and fine.levels[~numeric[is_first]].max(initial=0) > pooling.FEW_LEVELS:
+    if not test.counts and fine.levels[~numeric[is_first]].max(initial=0) > pooling.FEW_LEVELS:
         coarse = distinct_columns(coded(pooling.FOR_COUNTING)[0], rows[is_first], merge=False)
     variable_of, place = np.full(len(data.names), CONSTANT), order[is_first]
     variable_of[order] = fine.variable
@@ -129,9 +132,10 @@ def encode(
     )
 
 
-def names_only(data: Dataset) -> Encoding:
-    """Number every column, and read no row: all that the oracle needs."""
-    return encode(data.only(data.names).take(np.zeros(0, int)), test="oracle", merge=False)
+def _pooling(test: IndependenceTest) -> pooling.Rule:
+    if not test.compiled:
+        return pooling.AS_THEY_ARE
+    return pooling.FOR_COUNTING if test.counts else pooling.FOR_REGRESSION
 
 
 def _with_ticks(data: Dataset) -> Dataset:

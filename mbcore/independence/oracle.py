@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mbcore.data.dataset import Dataset, natural_order
+from mbcore.errors import InputError
+from mbcore.independence.encoding import Encoding
 from mbcore.independence.statistic import Statistic
 from mbcore.independence.walk import walker
 from mbcore.kernels import part
@@ -37,6 +39,12 @@ def without_rows(graph: nx.DiGraph) -> Dataset:
     return Dataset(names, order, numeric, np.arange(p), codes, [()] * p, numbers, truth=graph)
 
 
+def bind(encoding: Encoding) -> Statistic:
+    if encoding.data.truth is None:
+        raise InputError("The oracle needs the true graph. Load one, or choose another test.")
+    return oracle(encoding.data.truth, encoding.names)
+
+
 def oracle(graph: nx.DiGraph, names: Sequence[str]) -> Statistic:
     """Bind the oracle to a graph. Nodes outside `names` are hidden, but still carry paths."""
     number = {name: i for i, name in enumerate(dict.fromkeys([*names, *graph]))}
@@ -49,8 +57,6 @@ def oracle(graph: nx.DiGraph, names: Sequence[str]) -> Statistic:
     links = np.array([v for nodes in lists for v in nodes], dtype=np.int64)
     p = len(number)
     return Statistic(
-        name="oracle",
-        symbol="d-separation",
         walk=_walk,
         table=lambda: Graph(start, links, np.empty(p, np.uint8), np.empty(2 * p, np.int64)),
         weight=np.ones(len(names)),

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from mbcore.errors import InputError
 from mbcore.independence import g2, moments
 from mbcore.independence.g2 import measure_g2
 from mbcore.independence.moments import add, totals
@@ -27,6 +28,7 @@ from mbcore.independence.statistic import Statistic
 from mbcore.independence.walk import walker
 from mbcore.kernels import part
 from mbcore.kernels.intrinsics import plus
+from mbcore.words import listed
 
 if TYPE_CHECKING:
     from mbcore.independence.encoding import Encoding
@@ -62,11 +64,26 @@ class RegressionState(NamedTuple):
     is_lost: np.ndarray
 
 
-def regression(encoding: Encoding, curves: bool | None = None) -> Statistic:
-    """Bind the encoding's test to it. By default, the row count decides on curves."""
+def likelihood_ratio(encoding: Encoding, curves: str) -> Statistic:
+    """Bind the likelihood-ratio test. By default, the row count decides on curves."""
+    curved = encoding.data.n_rows >= ROWS_FOR_CURVES if curves == "auto" else curves == "yes"
+    return _bind(encoding, fisher=False, curved=curved)
+
+
+def fisher_z(encoding: Encoding) -> Statistic:
+    """Bind Fisher's z test, if every column can be read as a number."""
+    if len(unfit := np.flatnonzero(~encoding.as_number & (encoding.fine.levels > 2))):
+        raise InputError(
+            "Fisher's z takes numbers and two-level columns, but there are more levels in "
+            f"{listed([encoding.names[x] for x in unfit])}. Choose the test 'lr', which takes "
+            "both kinds, or make these columns numeric."
+        )
+    return _bind(encoding, fisher=True, curved=False)
+
+
+def _bind(encoding: Encoding, fisher: bool, curved: bool) -> Statistic:
     data, fine, numeric = encoding.data, encoding.fine, encoding.as_number
-    fisher, n, p = encoding.test == "fisher-z", data.n_rows, len(numeric)
-    curved = not fisher and (n >= ROWS_FOR_CURVES if curves is None else curves)
+    n, p = data.n_rows, len(numeric)
     terms = moments.terms(fine.codes, fine.levels, numeric, encoding.scores, 3 if curved else 1)
     countable = ~numeric & (fine.levels <= encoding.columns.levels) & (not fisher)
     counting = g2.g2(encoding.columns)
@@ -81,7 +98,7 @@ def regression(encoding: Encoding, curves: bool | None = None) -> Statistic:
             terms, moments.store(terms), counting.table(), countable, fisher, kurtosis, *workspace
         )
 
-    return Statistic(encoding.test, "z²" if fisher else "χ²", _walk, table, np.full(p, 2.0))
+    return Statistic(_walk, table, np.full(p, 2.0))
 
 
 def _kurtosis(encoding: Encoding, curved: bool) -> np.ndarray:

@@ -11,10 +11,8 @@ from mbcore.kernels import Kernel
 
 @dataclass(frozen=True)
 class Statistic:
-    """A test bound to its data. `walk.py` says what a new one has to compute."""
+    """A test bound to its data. `walk.py` says what a compiled one has to compute."""
 
-    name: str
-    symbol: str
     walk: Kernel
     """`walker(measure)`."""
     table: Callable[[], Any]
@@ -22,3 +20,5 @@ class Statistic:
     weight: np.ndarray
     """Float weights of the variables, by which the walk skips sets that cannot be decided."""
     budget: float = np.inf
+    name: str = ""
+    symbol: str = ""

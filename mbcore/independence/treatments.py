@@ -7,18 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mbcore.independence import registry
 from mbcore.independence.copies import CONSTANT
 from mbcore.words import listed
 
 if TYPE_CHECKING:
     from mbcore.independence.encoding import Encoding
 
-TESTS = {
-    "g2": "the G² test",
-    "fisher-z": "Fisher's z test",
-    "lr": "the likelihood-ratio test",
-    "oracle": "the oracle",
-}
+TESTS = {name: test.title for name, test in registry.TESTS.items()}
 _MOST_DETAILS = 3
 
 
@@ -64,21 +60,23 @@ def mostly_missing(encoding: Encoding) -> np.ndarray:
 
 def notes(encoding: Encoding) -> Iterator[str]:
     """Yield what a reader of the result should know. Plain categories need no note."""
-    if encoding.test == "oracle":
+    data, test = encoding.data, encoding.test
+    if not test.reads_rows:
         return
-    data = encoding.data
 
     def names(variables: np.ndarray) -> str:
         return listed([encoding.names[x] for x in variables])
 
     numeric = data.numeric[encoding.place]
-    if encoding.test != "g2":
+    if not test.compiled:
+        yield f"Dependence is tested with {test.title}."
+    elif not test.counts:
         why = "no bins" if encoding.as_number.any() else "fewer rows than G²"
-        yield f"Dependence is tested with {TESTS[encoding.test]}, which needs {why}."
+        yield f"Dependence is tested with {test.title}, which needs {why}."
     if len(binned := np.flatnonzero(numeric & ~encoding.as_number)):
         yield (
             f"Cut into up to {encoding.fine.levels[binned].max()} bins for "
-            f"{TESTS[encoding.test]}, which can leave false dependence: {names(binned)}."
+            f"{test.title}, which can leave false dependence: {names(binned)}."
         )
 
     pooled = np.flatnonzero(~numeric & np.isin(data.slot[encoding.place], list(encoding.pools)))

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import mbcore
 from benchmarks.random_networks import simulate
 from mbcore.independence.encoding import encode
+from mbcore.independence.registry import FISHER_Z, G2, LIKELIHOOD_RATIO
 from mbcore.independence.treatments import treatments
 from mbcore.reading.columns import from_frame
 
@@ -72,7 +73,7 @@ def test_row_order_and_level_names_change_nothing(kind, test):
 def test_a_networks_sample_is_never_pooled():
     data = mbcore.load_network("hailfinder").sample(200, seed=0)
     encoding = mbcore.select(data, data.names[0], "dcmb").problem.ci.encoding
-    assert (encoding.test, encoding.columns.levels.max(), encoding.notes) == ("g2", 11, ())
+    assert (encoding.test.name, encoding.columns.levels.max(), encoding.notes) == ("g2", 11, ())
 
 
 @pytest.mark.parametrize(
@@ -81,7 +82,7 @@ def test_a_networks_sample_is_never_pooled():
 def test_the_published_samples_keep_their_levels_and_g2(reference, file):
     data = mbcore.read_table(reference / file)
     encoding = mbcore.problem.Problem(data).ci.encoding
-    assert (encoding.test, encoding.notes) == ("g2", ())
+    assert (encoding.test.name, encoding.notes) == ("g2", ())
 
 
 @pytest.mark.parametrize("test", ["auto", "g2", "lr"])
@@ -120,7 +121,7 @@ def test_bins_keep_order_gaps_and_variation(values, bins):
     values = np.array(values, float)
     known = ~np.isnan(values)
     data = from_frame(pd.DataFrame({"v": values}), types="numeric")
-    encoding = encode(data, test="lr", bins=bins)
+    encoding = encode(data, test=LIKELIHOOD_RATIO, bins=bins)
 
     assert len(encoding.names) == (len(set(values[known])) > 1)
     for codes in encoding.columns.codes:
@@ -136,9 +137,9 @@ def test_numbers_are_copies_by_value_and_not_by_bin():
     frame = pd.DataFrame({"c": c, "f": 32 - 1.8 * c, "log": np.log1p(c), "near": near})
     data = from_frame(frame.assign(third=c // 14.28))
 
-    assert encode(data.without(["third"]), test="fisher-z").names == ["c", "log", "near"]
-    assert encode(data, test="lr").names == ["c", "near", "third"]
-    assert encode(data, test="g2").names == ["c"]
+    assert encode(data.without(["third"]), test=FISHER_Z).names == ["c", "log", "near"]
+    assert encode(data, test=LIKELIHOOD_RATIO).names == ["c", "near", "third"]
+    assert encode(data, test=G2).names == ["c"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The options of every method, and the pseudocode of blocks that several families share."""
 
+from mbcore.independence.registry import AUTO, TESTS
 from mbcore.methods.registry.spec import Option, listing
 from mbcore.options import SEED
 
@@ -18,11 +19,12 @@ TESTING = (
     Option(
         "test",
         str,
-        "auto",
-        "The test of independence: G² counts levels and bins, Fisher's z fits straight lines, and "
-        "the likelihood ratio (lr) takes numbers, curves and categories. The oracle reads the true "
-        "graph instead of the rows.",
-        choices=("auto", "g2", "fisher-z", "lr", "oracle"),
+        AUTO,
+        "The test of independence: "
+        + "; ".join(f"{test.title} ({test.name}) {test.summary}" for test in TESTS.values())
+        + ".",
+        choices=(AUTO, *TESTS),
+        function=True,
     ),
     Option(
         "bins",
