@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from mbcore.explain.wording.phrases import once, plain
+from mbcore.methods.mici import MiciDetails
 from mbcore.words import listed
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ class Fate(NamedTuple):
 
 def fates(result: Result) -> dict[str, Fate]:
     """Return the fate of every feature by its name, best-ranked first."""
-    details = result.details
+    details = result.details_as(MiciDetails)
     irrelevant, untestable = set(details.irrelevant), set(result.selection.untestable)
 
     def fate(x: int, with_p: bool) -> tuple[str, str]:
@@ -34,8 +35,8 @@ def fates(result: Result) -> dict[str, Fate]:
             known = plain(once([result.name(u) for u in given]))
             return "redundant", f"says the same as {result.name(kept)}{known}"
         if x in details.screened:
-            given = [result.name(u) for u in details.screened[x]]
-            return "screened", f"adds nothing to {listed(given)}" if given else "says nothing alone"
+            names = [result.name(u) for u in details.screened[x]]
+            return "screened", f"adds nothing to {listed(names)}" if names else "says nothing alone"
         if x in untestable:
             return "untestable", "too few rows to test it"
         if x not in irrelevant:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from mbcore.explain.wording.phrases import named, names
 from mbcore.explain.wording.templates import places
 from mbcore.methods import registry
+from mbcore.methods.fcbf import Redundancies
+from mbcore.methods.posterior.marginals import Marginals
 from mbcore.networks.truth import true_blanket
 from mbcore.trace import Kind, Place, Step
 from mbcore.words import counted
@@ -171,7 +173,7 @@ def copied(name: str, original: str, selected: bool) -> str:
 def ranked(result: Result, name: str) -> str | None:
     """Give a feature's probability or score, if the method has one."""
     if (probabilities := result.probabilities) and name in probabilities:
-        roles = result.details.roles.get(name, {})
+        roles = result.details_as(Marginals).roles.get(name, {})
         parts = [f"as a {ROLES[role]} {p:.2f}" for role, p in roles.items() if p >= 0.005]
         split = f" ({', '.join(parts)})" * bool(parts)
         return f"Its probability of being in the blanket is {probabilities[name]:.3f}{split}."
@@ -183,8 +185,9 @@ def ranked(result: Result, name: str) -> str | None:
         f"ranks it {list(scores).index(name) + 1:,} of {len(scores):,}",
     ]
     said = f"{title} {', '.join(figures)}, and selects {len(result.selection.members):,}."
-    covers = result.details if result.method == "fcbf" else {}
-    if (cover := covers.get(result.problem.ci.encoding.variable(name))) is not None:
+    covers = result.details if isinstance(result.details, Redundancies) else {}
+    x = result.problem.ci.encoding.variable(name)
+    if x is not None and (cover := covers.get(x)) is not None:
         said += (
             f" It is closer to {named(result.name(cover))} than to the target, so it is redundant."
         )

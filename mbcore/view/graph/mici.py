@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from mbcore.explain.mici import RANKED, Fate, fates
+from mbcore.methods.mici import MiciDetails
 from mbcore.networks.structure import Differences, differences, each_edge, equivalence_class
 from mbcore.networks.truth import true_blanket, true_neighbours
 from mbcore.view.graph import layout
@@ -106,7 +107,7 @@ class Analysis:
         longest = max((fate.bits for fate in ranked), default=0) or 1
         rows = [self._bar(fate, longest) for fate in ranked]
         cut = sum(fate.outcome not in _FAILED for fate in ranked)
-        threshold = self.result.details.threshold
+        threshold = self.result.details_as(MiciDetails).threshold
         if not self.on_oracle and (cut < len(ranked) or len(ranked) == len(self.fates)):
             alpha = self.result.settings["alpha"]
             words = f"dependence at α = {alpha:g}" if threshold is None else f"{threshold:g} bits"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from mbcore.methods.annealing import COLDEST, HOTTEST
+from mbcore.methods.sa_dcmb import Tuning
 from mbcore.trace import Step
 from mbcore.view import vocabulary
 from mbcore.view.charts import theme
@@ -18,7 +19,7 @@ def k_map(result: Result) -> dict[str, Any] | None:
     split = next((step for step in result.trace.steps[:1] if step.line == "sa.split"), None)
     if split is None:
         return None
-    tuning = result.details
+    tuning = result.details_as(Tuning)
     return {
         "scores": tuning.scores.round(1).tolist(),
         "summit": tuning.summit,
