@@ -37,7 +37,7 @@ def show(choice: Choice) -> None:
     with folds:
         controls.option(next(o for o in _METHOD.options if o.name == "inner_folds"), _METHOD.name)
     result = choice.select(_METHOD.name)
-    tuning: Tuning = result.details
+    tuning = result.details_as(Tuning)
     button.button("Use this k", type="primary", on_click=_apply, args=tuning.k, width="stretch")
 
     scores = work.run("Scoring the whole map", result, lambda: tuning.scores)
