@@ -30,7 +30,7 @@ def test_no_methods_is_a_prompt():
 
 def test_no_parameter_of_the_page_is_taken_for_a_methods_option():
     source = "".join(
-        path.read_text("utf-8") for path in (site() / "mbcore/ui").glob("compare_*.py")
+        path.read_text("utf-8") for path in (site() / "mbcore/ui/compare").glob("*.py")
     )
     names = re.findall(
         r'(?:linked|one|several)\("(\w+)"|(?:_pick|switch)\("[^"]+", "(\w+)"', source

@@ -55,6 +55,7 @@ export default function ({ parentElement }) {
 def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
     """Set a page up, and give it the visitor's choice. A page about one `method` names it."""
     keep_uploads_in_memory()
+    jobs.share_the_process()
     st.set_page_config(f"{name} · {NAME}", "🕸️", "wide", initial_sidebar_state=280)
     st.html(_style(charts.dark()))
     jobs.note_visit(work.visitor())

@@ -16,14 +16,17 @@ HEAVY = 1.0
 FORGOTTEN = 20.0
 """Seconds without a look from its page after which a job ends itself."""
 
-# A busy job holds Python's lock this long each time the server wants it. The usual 5 ms, paid many
-# times over for one page, would be felt by everyone.
-sys.setswitchinterval(0.0005)
-# The threads of scikit-learn spin while they wait for one another, so on a busy server two of them
-# take many times longer than one. It reads this when it is first imported.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
-
 _last_visit: tuple[Hashable, float] = (None, 0.0)
+
+
+def share_the_process() -> None:
+    """Set the server's process up for many visitors at once."""
+    # A busy job holds Python's lock this long each time the server wants it. The usual 5 ms, paid
+    # many times over for one page, would be felt by everyone.
+    sys.setswitchinterval(0.0005)
+    # The threads of scikit-learn spin while they wait for one another, so on a busy server two of
+    # them take many times longer than one. It reads this when it is first imported.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def note_visit(visitor: Hashable) -> None:
