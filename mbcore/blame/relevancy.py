@@ -6,7 +6,6 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from mbcore import progress
-from mbcore.methods.blocks.neighbours import neighbours_of
 from mbcore.methods.dcmb import iden_cpc
 from mbcore.networks.truth import true_neighbours
 
@@ -36,13 +35,13 @@ def relevancies(problem: Problem, truth: nx.DiGraph, first: str) -> list[Relevan
     x = problem.variable(first)
 
     def errors(target: int) -> int:
-        found = {names[y] for y in neighbours_of(ci, iden_cpc, target).members}
+        found = {names[y] for y in iden_cpc(ci, target).members}
         return len(found ^ true_neighbours(truth, names[target]))
 
     others = {y: errors(y) for y in progress.steps(ci.features(x), "Running IdenCPC")}
     points = []
     for target in [x, *sorted(others, key=lambda y: -others[y])[: _MOST_TARGETS - 1]]:
-        found = neighbours_of(ci, iden_cpc, target)
+        found = iden_cpc(ci, target)
         true = true_neighbours(truth, names[target])
         log_p = {y: found.search.log_p(y) for y in found.search.separated()}
         log_p |= {y: found.search.admitted[y] for y in found.members}
