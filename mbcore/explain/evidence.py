@@ -89,7 +89,7 @@ class Evidence:
         """Whether the test reads rows, and all its variables as levels."""
         ci = self.result.problem.ci
         numbers = ci.encoding.as_number[[self.x, self.y, *self.conditions]]
-        return ci.statistic.name != "oracle" and not numbers.any()
+        return ci.encoding.test.reads_rows and not numbers.any()
 
     @property
     def rows_needed(self) -> int:

@@ -43,7 +43,7 @@ def fates(result: Result) -> dict[str, Fate]:
             return "selected", ""
         if details.threshold is not None:
             return "irrelevant", "below the threshold"
-        if not with_p or result.settings["test"] == "oracle" or result.variable is None:
+        if not with_p or not result.problem.ci.encoding.test.reads_rows or result.variable is None:
             return "irrelevant", "no clear link"
         p = math.exp(result.problem.ci.test(result.variable, x, ()).log_p)
         return "irrelevant", f"no clear link (p = {p:.2g})"

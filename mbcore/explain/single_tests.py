@@ -51,7 +51,7 @@ class SingleTests:
     def _row(self, evidence: Evidence, test: CITest) -> list[Any]:
         x, _, given = evidence.names
         figures = ["", "", ""]
-        if test.outcome is not Outcome.UNDECIDED and self.ci.statistic.name != "oracle":
+        if test.outcome is not Outcome.UNDECIDED and self.ci.encoding.test.reads_rows:
             figures = [f"{test.statistic:,.1f}", f"{test.df:,}", wording.p_value(test.log_p)]
         objection = wording.tests.verdict(evidence) if evidence.contradicts(test) else ""
         return [x, given, *figures, test.outcome, objection]

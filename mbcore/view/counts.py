@@ -18,7 +18,7 @@ _WIDTH, _HEIGHT = 320, 170
 
 def picture(evidence: Evidence) -> str:
     """Return the picture that suits a test; the oracle's has none."""
-    if evidence.result.problem.ci.statistic.name == "oracle" or not evidence.n_rows:
+    if not (evidence.result.problem.ci.encoding.test.reads_rows and evidence.n_rows):
         return ""
     encoding = evidence.result.problem.ci.encoding
     numbers = encoding.as_number[[evidence.x, evidence.y]].any()

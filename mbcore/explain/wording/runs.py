@@ -59,7 +59,7 @@ def opening(result: Result) -> str:
     among = counted(len(ci.features(result.variable)), "candidate")
     if ci.n_variables < len(result.data.names):
         among += " (copies and unusable columns apart)"
-    judge = "the oracle" if ci.statistic.name == "oracle" else counted(result.data.n_rows, "row")
+    judge = counted(result.data.n_rows, "row") if ci.encoding.test.reads_rows else "the oracle"
     return (
         f"Which variables does one need to predict {named(result.target)}? "
         f"{method.title} starts with {among} and {judge}."

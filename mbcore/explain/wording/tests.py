@@ -31,7 +31,7 @@ def answers(alpha: float, oracle: bool) -> dict[str, str]:
 
 def p_note(evidence: Evidence) -> str:
     """Return " (p = 0.41)", or nothing where there is no p-value."""
-    oracle = evidence.result.problem.ci.statistic.name == "oracle"
+    oracle = not evidence.result.problem.ci.encoding.test.reads_rows
     if oracle or evidence.test.outcome is Outcome.UNDECIDED:
         return ""
     return f" (p = {p_value(evidence.test.log_p)})"
@@ -54,15 +54,15 @@ def claim(evidence: Evidence) -> str:
 def figures(evidence: Evidence) -> str:
     """Give a test's statistic, degrees of freedom and p-value, or say why it has none."""
     ci, test = evidence.result.problem.ci, evidence.test
-    if ci.statistic.name == "oracle":
+    if not ci.encoding.test.reads_rows:
         return "The oracle read this from the true graph, not from the rows."
     if test.outcome is not Outcome.UNDECIDED:
         return (
-            f"{ci.statistic.symbol} = {test.statistic:,.2f}, df = {test.df:,}, "
+            f"{ci.encoding.test.symbol} = {test.statistic:,.2f}, df = {test.df:,}, "
             f"p = {p_value(test.log_p)}; α = {ci.alpha:g}."
         )
     rows = f"it needs {evidence.rows_needed:,} rows and has {evidence.n_rows:,}"
-    lack = rows if ci.statistic.name == "g2" else "there are too few rows"
+    lack = rows if ci.encoding.test.counts else "there are too few rows"
     return f"Undecided: {lack}. Such a test neither admits nor removes."
 
 

@@ -33,7 +33,7 @@ class Blanket:
         self.via, self.stand_ins = result.via, result.stand_ins
         self.probabilities = result.probabilities or {}
         self.scores = result.scores or {}
-        self.on_oracle = result.settings["test"] == "oracle"
+        self.on_oracle = not result.problem.ci.encoding.test.reads_rows
         self.unverified = result.unverified
         # Later entries win: a node has one role, and at most one badge.
         self._roles = {

@@ -67,7 +67,7 @@ class Analysis:
 
     @property
     def on_oracle(self) -> bool:
-        return self.result.settings["test"] == "oracle"
+        return not self.result.problem.ci.encoding.test.reads_rows
 
     def counts(self) -> dict[str, int]:
         outcomes = [fate.outcome for fate in self.fates.values()]

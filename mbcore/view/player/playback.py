@@ -51,9 +51,9 @@ class Playback:
             ],
             "role": "neighbour" if result.neighbours else "selected",
             "marks": vocabulary.as_json(),
-            "symbol": ci.statistic.symbol,
+            "symbol": ci.encoding.test.symbol,
             "questions": wording.tests.QUESTIONS,
-            "answers": wording.tests.answers(ci.alpha, ci.statistic.name == "oracle"),
+            "answers": wording.tests.answers(ci.alpha, not ci.encoding.test.reads_rows),
             "map": walks.k_map(result),
             "main": self._runs[""].data(),
         }
