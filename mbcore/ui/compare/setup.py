@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from mbcore.evaluation.experiment import Contender, Experiment, Source
+from mbcore.independence.registry import is_oracle
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.networks.bundled import NETWORKS, load_network
 from mbcore.reading import bundled_tables
@@ -61,7 +62,7 @@ class Design:
 
     def describe(self, choice: Choice) -> str:
         subject = f"{'Every target' if self.every_target else choice.target} in {choice.title}"
-        oracle = choice.options_for(RIVALS[0])["test"] == "oracle"
+        oracle = is_oracle(choice.options_for(RIVALS[0])["test"])
         more = f", and {len(self.more)} more" if self.more else ""
         return subject + more + (", with the oracle" if oracle else "")
 

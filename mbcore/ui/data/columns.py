@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from mbcore.independence.registry import AUTO, is_oracle
 from mbcore.problem import Problem
 from mbcore.reading.columns import TYPES
 from mbcore.ui.data import changes
@@ -50,9 +51,9 @@ def survey(choice: Choice) -> Survey:
     common = choice.common()
 
     def run() -> Survey:
-        if common["test"] != "oracle":
+        if not is_oracle(common["test"]):
             return Survey.of(choice.problem(), choice.target)
-        on_rows = Problem(choice.dataset, choice.target, **{**common, "test": "auto"})
+        on_rows = Problem(choice.dataset, choice.target, **{**common, "test": AUTO})
         return Survey.of(on_rows, choice.target)
 
     key = (choice.data_key, choice.target, repr(common))

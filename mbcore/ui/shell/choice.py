@@ -13,6 +13,7 @@ from mbcore.api import split_options
 from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
 from mbcore.independence.memo import Memo
+from mbcore.independence.registry import AUTO, ORACLE, is_oracle
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.networks.bundled import NETWORKS
 from mbcore.networks.network import Network
@@ -53,8 +54,8 @@ class Choice:
         options = {
             o.name: state.option(o.name, method) for o in (*COMMON, *METHODS[method].options)
         }
-        if options["test"] == "oracle" and not self.has_oracle(method):
-            options["test"] = "auto"
+        if is_oracle(options["test"]) and not self.has_oracle(method):
+            options["test"] = AUTO
         return options
 
     def has_oracle(self, method: str) -> bool:
@@ -92,7 +93,7 @@ class Choice:
         entry, target = METHODS[method or self.method], target or self.target
         columns = {"exclude": self.exclude, "keep": self.keep}
         options = {**self.options_for(entry.name), **columns, **overrides}
-        common, own = split_options(entry, options | ({"test": "oracle"} if oracle else {}))
+        common, own = split_options(entry, options | ({"test": ORACLE.name} if oracle else {}))
         rows_of = None if entry.whole_table else target
 
         def run() -> Result:

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from mbcore.independence.registry import AUTO, ORACLE, is_oracle
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.networks.bundled import NETWORKS
 from mbcore.reading.table import SUFFIXES
@@ -87,12 +88,12 @@ def settings(choice: Choice, pinned: bool) -> None:
             "Use the oracle",
             help="Answer every test from the true graph instead of the rows. Any errors that "
             "remain belong to the method, not to the sample.",
-            **bound("oracle", choice.options["test"] == "oracle", _use_oracle),
+            **bound("oracle", is_oracle(choice.options["test"]), _use_oracle),
         )
     with st.expander("More settings", key="mb.more", on_change="rerun") as more:
         if more.open:
             for option in (*own[_IN_VIEW:], *common.values()):
-                controls.option(option, method.name, without=("oracle",))
+                controls.option(option, method.name, without=(ORACLE.name,))
             if not choice.network:
                 st.number_input("Seed", *link.SEEDS, **bound("seed", now.seed))
             st.button("Restore the defaults", on_click=state.change, kwargs={"options": {}})
@@ -100,7 +101,7 @@ def settings(choice: Choice, pinned: bool) -> None:
 
 
 def _use_oracle(on: bool) -> None:
-    state.change(test="oracle" if on else "auto")
+    state.change(test=ORACLE.name if on else AUTO)
 
 
 def _column(setting: str, value: object) -> dict[str, Any]:

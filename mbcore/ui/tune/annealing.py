@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 import streamlit as st
 
+from mbcore.independence.registry import is_oracle
 from mbcore.methods.registry import METHODS
 from mbcore.methods.sa_dcmb import Tuning
 from mbcore.prediction import classifiers
@@ -18,7 +19,7 @@ HILLY = {"data": "alarm", "rows": 500, "seed": 0, "target": "CATECHOL", "options
 
 
 def show(choice: Choice) -> None:
-    if choice.options["test"] == "oracle":
+    if is_oracle(choice.options["test"]):
         st.info(
             "SA-DCMB chooses k on held-out rows, and the oracle reads none. Switch it off in the "
             "sidebar to see the walks.",

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from mbcore.independence.registry import is_oracle
 from mbcore.kmap import KMap, growing_map
 from mbcore.methods.k_grid import Cell
 from mbcore.methods.validation import Validation
@@ -46,7 +47,7 @@ def show(choice: Choice) -> None:
 
     measures = dict(TITLES) if truth and choice.target in truth else {}
     measures["size"] = "Size"
-    if options["test"] != "oracle":
+    if not is_oracle(options["test"]):
         measures["validation"] = "Validation"
     status = st.container()
     left, right = st.columns(2, gap="medium")
