@@ -36,8 +36,6 @@ def g2(columns: Columns, rows_per_df: int = ROWS_PER_DF) -> Statistic:
     counts = np.arange(n + 1.0)
     n_log_n = (counts * np.log(np.maximum(counts, 1)) / unit).astype(np.int64)
     return Statistic(
-        name="g2",
-        symbol="G²",
         walk=_walk,
         table=lambda: G2State(columns, workspace(columns), n_log_n, unit, rows_per_df),
         weight=columns.levels.astype(float),

@@ -34,7 +34,7 @@ def _enough_rows(ci: Tester, target: int, x: int, members: list[int]) -> bool:
     A regression has no cells: it needs five rows for each variable, and a test that it can decide.
     """
     variables = [target, x, *members, *ci.kept]
-    if ci.statistic.name in ("g2", "oracle"):
+    if ci.encoding.test.counts or not ci.encoding.test.reads_rows:
         return math.prod(ci.statistic.weight[variables].tolist()) < ci.statistic.budget
     roomy = ROWS_PER_DF * len(variables) < ci.encoding.data.n_rows
     return roomy and ci.outcome(target, x, members) is not Outcome.UNDECIDED

@@ -63,7 +63,7 @@ class WholeSet:
 
     def restless(self) -> list[int]:
         """List the variables that have been removed so often that they must be left alone."""
-        most = math.inf if self.ci.statistic.name == "oracle" else _MOST_REMOVALS
+        most = _MOST_REMOVALS if self.ci.encoding.test.reads_rows else math.inf
         return [x for x, count in self._removals.items() if count >= most]
 
     def selection(self) -> Selection:
