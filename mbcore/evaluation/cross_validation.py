@@ -13,6 +13,7 @@ import numpy as np
 from mbcore import clock, progress
 from mbcore.api import Table, as_dataset, select
 from mbcore.errors import InputError
+from mbcore.methods.sa_dcmb import Tuning
 from mbcore.prediction.classifiers import Holdout, holdouts
 from mbcore.prediction.folds import Folds, splits
 from mbcore.prediction.options import CLASSIFIER
@@ -177,7 +178,7 @@ def check_classifiers(names: Sequence[str] | str) -> tuple[str, ...]:
 
 def _walks(result: Result) -> list[list[str]]:
     """List what each of SA-DCMB's walks would have selected, had it been the only one."""
-    if result.method != "sa-dcmb" or (tuning := result.details) is None:
+    if not isinstance(tuning := result.details, Tuning):
         return []
     own = {"correct_neighbours": result.options["correct_neighbours"]}
     return [

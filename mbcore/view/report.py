@@ -11,6 +11,7 @@ import mbcore
 from mbcore.evaluation.review import Review
 from mbcore.evaluation.trust import NO_LEVERS, Trust
 from mbcore.independence.treatments import TESTS, treatments
+from mbcore.methods.posterior.marginals import Marginals
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.view import summary
 from mbcore.view import trust as wording
@@ -89,10 +90,13 @@ def _probabilities(result: Result) -> str:
         return ""
     likely = {name: result.probabilities[name] for name in worth_showing(result)}
     frame = pd.DataFrame({"Feature": list(likely), "Probability": list(likely.values())})
-    frame["Error"] = [f"± {result.details.errors.get(name, 0):.0%}" for name in likely]
+    frame["Error"] = [
+        f"± {result.details_as(Marginals).errors.get(name, 0):.0%}" for name in likely
+    ]
     for role, (title, *_) in ROLES.items():
         frame[title.capitalize()] = [
-            f"{result.details.roles.get(name, {}).get(role, 0):.0%}" for name in likely
+            f"{result.details_as(Marginals).roles.get(name, {}).get(role, 0):.0%}"
+            for name in likely
         ]
     frame["Selected"] = frame["Feature"].isin(result.selected).map({True: "yes", False: "no"})
     return section(

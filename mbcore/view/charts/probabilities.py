@@ -9,6 +9,7 @@ import networkx as nx
 import plotly.graph_objects as go
 
 from mbcore.explain.wording import runs
+from mbcore.methods.posterior.marginals import Marginals
 from mbcore.view.charts import theme
 from mbcore.view.graph import layout
 from mbcore.view.graph.drawing import Edge, Node, Panel
@@ -61,7 +62,7 @@ def bars(
 
     Beside it stands the verdict of the `true` blanket, or else who it was `chosen_by`.
     """
-    roles, totals = result.details.roles, result.probabilities or {}
+    roles, totals = result.details_as(Marginals).roles, result.probabilities or {}
     rows, shown = list(range(len(names))), [theme.escape(name) for name in names]
     figure = go.Figure()
     for role, (label, colour, pattern) in ROLES.items():
@@ -132,7 +133,7 @@ def weighted_graph(blanket: Blanket, names: Sequence[str]) -> Panel:
     drawn, inside = [target, *names], {target, *blanket.selected}
     edges, links = [], nx.Graph()
     links.add_nodes_from(drawn)
-    for e in result.details.edges(LEAST):
+    for e in result.details_as(Marginals).edges(LEAST):
         if e.source in links and e.target in links:
             mark = "selected" if {e.source, e.target} <= inside else "other"
             note = (
