@@ -12,15 +12,11 @@ from collections.abc import Callable
 from contextvars import Context, copy_context
 from typing import Self, TypeVar
 
-from numba.core import event
-
 from mbcore import progress
+from mbcore.kernels import seconds_compiling
 
 A = TypeVar("A")
 T = TypeVar("T")
-
-_COMPILER = "numba:compiler_lock"
-"""Numba holds this lock both to compile a kernel and to load one from its cache."""
 
 
 class TimedOut(BaseException):
@@ -35,8 +31,12 @@ class _Running(threading.local):
 _running = _Running()
 
 
-class Stopwatch(event.Listener):
-    """Times a `with` block. It listens to numba and the garbage collector only within it."""
+def _now() -> float:
+    return time.thread_time() - seconds_compiling()
+
+
+class Stopwatch:
+    """Times a `with` block. It listens to the garbage collector only within it."""
 
     def __init__(self) -> None:
         self.delegated: list[float] = []
@@ -46,37 +46,29 @@ class Stopwatch(event.Listener):
     def __enter__(self) -> Self:
         _running.stopwatches.append(self)
         self._resume()
-        event.register(_COMPILER, self)
         gc.callbacks.append(self._on_collection)
         return self
 
     def __exit__(self, *_: object) -> None:
         gc.callbacks.remove(self._on_collection)
-        event.unregister(_COMPILER, self)
         self._pause()
         _running.stopwatches.remove(self)
 
     @property
     def seconds(self) -> float:
         """The time so far, or that of the whole block once it has ended."""
-        lap = 0.0 if self._pauses else time.thread_time() - self._since
+        lap = 0.0 if self._pauses else _now() - self._since
         return self._total + lap + sum(self.delegated)
 
     def _pause(self) -> None:
         if self in _running.stopwatches:
             if not self._pauses:
-                self._total += time.thread_time() - self._since
+                self._total += _now() - self._since
             self._pauses += 1
 
     def _resume(self) -> None:
         if self in _running.stopwatches and self._pauses:
-            self._since, self._pauses = time.thread_time(), self._pauses - 1
-
-    def on_start(self, _: event.Event) -> None:
-        self._pause()
-
-    def on_end(self, _: event.Event) -> None:
-        self._resume()
+            self._since, self._pauses = _now(), self._pauses - 1
 
     def _on_collection(self, phase: str, _: object) -> None:
         return self._pause() if phase == "start" else self._resume()

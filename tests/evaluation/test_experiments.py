@@ -9,7 +9,6 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-import numba
 import numpy as np
 import pytest
 
@@ -108,16 +107,17 @@ def test_a_refusal_and_a_fault_are_rows(monkeypatch):
     assert failed.status == "failed" and "ZeroDivisionError" in failed.message
 
 
-def test_the_stopwatch_skips_compilation_and_counts_delegated_work():
+def test_the_stopwatch_skips_compilation_and_counts_delegated_work(monkeypatch):
     def spin(_):
         began = time.thread_time()
         while time.thread_time() < began + 0.02:
             pass
 
-    callbacks, raw = list(gc.callbacks), time.thread_time()
+    callbacks, compiled = list(gc.callbacks), []
+    monkeypatch.setattr(clock, "seconds_compiling", lambda: 0.02 * len(compiled))
     with clock.Stopwatch() as compiling:
-        numba.njit(lambda x: x + 1)(1)
-    assert compiling.seconds < (time.thread_time() - raw) / 2
+        compiled.append(spin(0))
+    assert compiling.seconds < 0.019
 
     with clock.Stopwatch() as outer, clock.Stopwatch() as inner:
         helper = threading.Thread(target=clock.charged(spin), args=[0])
