@@ -12,6 +12,7 @@ from mbcore.errors import InputError, unknown
 from mbcore.independence.choice import make_tester
 from mbcore.independence.g2 import g2
 from mbcore.independence.outcomes import CITest, Outcome
+from mbcore.independence.registry import G2
 from mbcore.independence.tester import Tester
 from mbcore.methods import registry
 from mbcore.methods.registry.common import COMMON, TESTING
@@ -115,7 +116,7 @@ def ci_test(data: Table, x: str, y: str, given: Iterable[str] = (), **options: A
     ci = make_tester(data.only(names), merge=False, **checked(TESTING, options))
     a, b, *rest = (ci.encoding.names.index(name) for name in names)
     found = ci.test(b, a, rest)
-    if found.outcome is Outcome.UNDECIDED and ci.statistic.name == "g2":
+    if found.outcome is Outcome.UNDECIDED and ci.encoding.test is G2:
         regardless = Tester(ci.encoding, g2(ci.encoding.columns, rows_per_df=0))
         return regardless.test(b, a, rest)._replace(outcome=Outcome.UNDECIDED)
     return found

@@ -102,7 +102,7 @@ class Problem:
 
     def options(self, method: registry.Method, values: Mapping[str, Any]) -> dict[str, Any]:
         """Check that a method can run here, and return its validated options."""
-        if self.settings["test"] == "oracle" and not method.tests:
+        if not self.ci.encoding.test.reads_rows and not method.tests:
             raise InputError(f"{method.title} makes no independence tests, so it has no oracle.")
         if method.max_columns and self.ci.n_variables > method.max_columns:
             raise InputError(

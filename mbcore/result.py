@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mbcore.methods import registry
+from mbcore.options import plain
 from mbcore.trace import Trace
 from mbcore.words import listed
 
@@ -220,17 +221,13 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the result as plain data for JSON."""
-        plain = (str, int, float, list, type(None))
         lists = ("selected", "neighbours", "spouses", "recovered", "removed", "kept", "unverified")
         extras = ("untestable", "stand_ins", "scores", "probabilities", "notes", "n_tests")
         return {
             "format": FORMAT,
             "target": self.target,
             **{key: getattr(self, key) for key in (*lists, *extras)},
-            "settings": {
-                key: value if isinstance(value, plain) else repr(value)
-                for key, value in self.settings.items()
-            },
+            "settings": {key: plain(value) for key, value in self.settings.items()},
             "n_rows": self.data.n_rows,
         }
 

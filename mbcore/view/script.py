@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from pprint import pformat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import mbcore
+from mbcore.independence.registry import is_oracle
+from mbcore.options import function_name
 
 if TYPE_CHECKING:
     from mbcore.result import Result
@@ -40,10 +43,14 @@ def script(result: Result, origin: Origin | None = None) -> str:
     loading = [f"data = {(origin or from_file('table.csv')).code}"]
     if origin is None:
         loading[0] += "  # Put your own table here."
-    if settings["test"] == "oracle" and data.truth is not None and not data.sampled:
+    if is_oracle(settings["test"]) and data.truth is not None and not data.sampled:
         imports.insert(0, "import networkx")
         children = {name: list(data.truth[name]) for name in data.truth}
         loading.append(f"data = data.with_truth(networkx.DiGraph({pformat(children)}))")
+    arguments = {key: repr(value) for key, value in settings.items()}
+    if callable(settings["test"]):
+        arguments["test"] = "own_test"
+        loading += ["", _own_test(settings["test"])]
     lines = [
         f"# Repeats a selection made with Markov Blanket Explorer {mbcore.__version__}.",
         *imports,
@@ -55,10 +62,18 @@ def script(result: Result, origin: Origin | None = None) -> str:
         "result = mbcore.select(",
         "    data,",
         f"    {result.target!r},",
-        *(f"    {key}={value!r}," for key, value in settings.items()),
+        *(f"    {key}={value}," for key, value in arguments.items()),
         ")",
         "print(result.selected)",
         "expected = " + pformat(result.selected, compact=True).replace("\n", "\n" + 11 * " "),
         "assert result.selected == expected, 'The selection has changed.'",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _own_test(function: Any) -> str:
+    """Return a line that imports a user's function, or else asks for it."""
+    name, module = function_name(function), getattr(function, "__module__", "__main__")
+    if module != "__main__" and getattr(sys.modules.get(module), name, None) is function:
+        return f"from {module} import {name} as own_test"
+    return f"own_test = ...  # Put your function {name!r} here."
