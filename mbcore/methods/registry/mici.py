@@ -75,6 +75,7 @@ METHODS = (
             "Causal Feature Selection"
         ),
         options=_OPTIONS,
+        finds_spouses=False,
         pseudocode=_PSEUDOCODE,
         departures=(
             "The paper gives no threshold, no rule for U and no graph procedure, so these are our "
