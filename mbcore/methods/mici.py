@@ -20,7 +20,6 @@ from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.admission import admit
 from mbcore.methods.blocks.hiton import HITON, hiton_pc
 from mbcore.methods.blocks.information import mutual_information
-from mbcore.methods.blocks.neighbours import neighbours_of
 from mbcore.methods.pc_graph import pc_graph
 from mbcore.methods.selection import Arcs, Selection
 from mbcore.trace import SILENT, Kind, Place, Trace
@@ -131,7 +130,7 @@ def _relevant(
 
 def _redundant(ci: Tester, target: int, trace: Trace, ranked: list[int]) -> dict[int, Equivalence]:
     """Find each feature that is equivalent to a kept, better-ranked one."""
-    neighbours = set(neighbours_of(ci, hiton_pc, target).members)
+    neighbours = set(hiton_pc(ci, target).members)
     context = [x for x in ranked if x in neighbours][:CONTEXT_SIZE]
     redundant: dict[int, Equivalence] = {}
     for place, kept in enumerate(progress.steps(ranked, "Looking for redundant features")):
