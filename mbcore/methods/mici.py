@@ -63,7 +63,7 @@ def mici(
     information = mutual_information(ci, target, features) / math.log(2)
     bits = dict(zip(features, information.tolist(), strict=True))
     bits = {x: bits[x] for x in rank((-value, x) for x, value in bits.items())}
-    if ci.statistic.name == "oracle":  # It reads no rows, so it knows no bits.
+    if not ci.encoding.test.reads_rows:  # The oracle knows no bits.
         threshold = None
 
     with trace.phase("Relevance"):
