@@ -11,6 +11,7 @@ import numpy as np
 from mbcore import progress
 from mbcore.independence.choice import make_tester
 from mbcore.independence.outcomes import Outcome
+from mbcore.independence.registry import LIKELIHOOD_RATIO
 from mbcore.independence.tester import Tester
 
 if TYPE_CHECKING:
@@ -43,9 +44,9 @@ def effects(result: Result) -> dict[str, Effect]:
         For each selected feature, in the result's order.
     """
     ci, settings = result.problem.ci, result.settings
-    if ci.statistic.name != "lr" or ci.kept:
+    if ci.encoding.test is not LIKELIHOOD_RATIO or ci.kept:
         shaping = {key: settings[key] for key in ("alpha", "curves", "missing")}
-        ci = make_tester(result.data, test="lr", **shaping)
+        ci = make_tester(result.data, test=LIKELIHOOD_RATIO.name, **shaping)
     encoding, known = ci.encoding, result.stand_ins
     target = encoding.variable(result.target)
     variables = {name: encoding.variable(name) for name in result.selected}

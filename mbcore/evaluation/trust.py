@@ -178,7 +178,7 @@ def _cross_validate(
 
 
 def _check(result: Result) -> None:
-    if result.settings["test"] == "oracle":
+    if not result.problem.ci.encoding.test.reads_rows:
         raise InputError("The oracle reads no rows, so there is nothing to assess. Choose a test.")
     counts = result.data.to_frame([result.target])[result.target].value_counts()
     if counts.sum() < _FEWEST_ROWS or counts.iloc[1:].sum() < 2:

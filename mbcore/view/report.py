@@ -10,9 +10,11 @@ import pandas as pd
 import mbcore
 from mbcore.evaluation.review import Review
 from mbcore.evaluation.trust import NO_LEVERS, Trust
-from mbcore.independence.treatments import TESTS, treatments
+from mbcore.independence.registry import AUTO
+from mbcore.independence.treatments import treatments
 from mbcore.methods.posterior.marginals import Marginals
 from mbcore.methods.registry import COMMON, METHODS
+from mbcore.options import plain
 from mbcore.view import summary
 from mbcore.view import trust as wording
 from mbcore.view.charts.probabilities import LEAST, ROLES, worth_showing
@@ -110,7 +112,7 @@ def _data(result: Result, origin: Origin | None) -> str:
     source, data = result.problem.source, result.data
     size = f"{source.n_rows:,} rows and {len(source.names):,} columns"
     columns = defaultdict(list)
-    if result.settings["test"] != "oracle":
+    if result.problem.ci.encoding.test.reads_rows:
         done = treatments(result.problem.ci.encoding, result.target)
         for name, treatment in zip(data.names, done, strict=True):
             columns[treatment].append(name)
@@ -128,9 +130,9 @@ def _settings(result: Result) -> str:
     method, settings = METHODS[result.method], result.settings
     rows = [("method", method.name, method.summary)]
     for option in {o.name: o for o in (*method.options, *COMMON)}.values():
-        value = settings[option.name]
-        if option.name == "test" and value == "auto":
-            value = f"auto: {TESTS[result.problem.ci.statistic.name]}"
+        value = plain(settings[option.name])
+        if option.name == "test" and value == AUTO:
+            value = f"auto: {result.problem.ci.encoding.test.title}"
         rows.append((option.name, str(option.none if value is None else value), option.help))
     for key, meaning in (("exclude", "Columns left out."), ("keep", "Columns always selected.")):
         rows.append((key, ", ".join(settings[key]) or "none", meaning))
