@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mbcore import progress
+from mbcore.methods.posterior.marginals import Marginals
 from mbcore.networks.truth import true_blanket
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def calibration(result: Result, truth: nx.DiGraph) -> list[Band]:
     problem = result.problem
     names = problem.ci.encoding.names
     targets = [names[x] for x in problem.ci.features(-1) if names[x] in truth]
-    if len(result.details.names) < len(names):  # A region serves only its own target.
+    if len(result.details_as(Marginals).names) < len(names):  # A region serves only its own target.
         targets = [result.target]
     return bands(
         (problem.select(name, result.method, **result.options), truth)
