@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbcore.independence.bits import bit_rows, count_both, intersect
+from mbcore.independence.bits import bit_rows
 from mbcore.independence.counting import PACKED_LEVELS, Columns
 from mbcore.kernels import kernel
+from mbcore.kernels.intrinsics import count_both, intersect
 from mbcore.methods.posterior.threads import each
 
 _STARTS = 12

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from mbcore.independence.counting import Cells, Columns, count, prefers_bits, stratify, workspace
 from mbcore.kernels import kernel, part
+from mbcore.kernels.intrinsics import trailing_zeros
 from mbcore.methods.posterior.dirichlet import N_PRIORS, Priors, empty_priors, evidence, prepare
 from mbcore.methods.posterior.patterns import (
     MOST_CELLS,
@@ -103,7 +103,7 @@ def _label(columns: Columns, s: Scratch, family: np.ndarray, n_cells: int, bits:
             word = 0
             while not cells.masks[cell, word]:
                 word += 1
-            s.example[cell] = 64 * word + np.int64(trailing_zeros(cells.masks[cell, word]))
+            s.example[cell] = 64 * word + trailing_zeros(cells.masks[cell, word])
     else:
         for row in range(len(cells.of_row)):
             if cells.of_row[row] >= 0:
