@@ -19,7 +19,7 @@ _FACE_VALUE = Option(
     False,
     "Read categories labelled with numbers, such as grades, as those numbers, not level by level.",
 )
-_filter = partial(Method, tests=False, causal=False)
+_filter = partial(Method, tests=False, causal=False, roles=())
 
 METHODS = (
     _filter(

@@ -51,6 +51,8 @@ class Method:
     """Whether its tests are given all the members at once, rather than subsets of them."""
     finds_spouses: bool = True
     """Whether it seeks the whole blanket, rather than neighbours or relevant features alone."""
+    roles: tuple[str, ...] = ("groups", "time", "event")
+    """The roles of rows that it honours. A method with tests has them all from its `Tester`."""
     whole_table: bool = False
     """Whether one run serves all targets, so that rows without the target stay in."""
     max_columns: int | None = None
