@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextvars import Context, copy_context
+from functools import cache
 from typing import Self, TypeVar
 
 from mbcore import progress
@@ -31,47 +32,66 @@ class _Running(threading.local):
 _running = _Running()
 
 
-def _now() -> float:
-    return time.thread_time() - seconds_compiling()
+@cache
+def _tick() -> float:
+    """Measure the step in which CPU time advances. Windows reports less than its 15.6 ms."""
+    began = time.thread_time()
+    while (now := time.thread_time()) == began:
+        pass
+    return now - began
 
 
 class Stopwatch:
-    """Times a `with` block. It listens to the garbage collector only within it."""
+    """Times a `with` block. It listens to the garbage collector only within it.
+
+    CPU time is right to within one tick, and never exceeds the time on the wall. So where ticks
+    are coarse, brief work is timed by the wall.
+    """
 
     def __init__(self) -> None:
         self.delegated: list[float] = []
         """The times that other threads have spent on this one's behalf."""
-        self._total, self._since, self._pauses = 0.0, 0.0, 1
+        self._cpu = self._wall = 0.0
+        self._since: tuple[float, float] | None = None
 
     def __enter__(self) -> Self:
+        _tick()
         _running.stopwatches.append(self)
-        self._resume()
         gc.callbacks.append(self._on_collection)
+        self._since = _now()
         return self
 
     def __exit__(self, *_: object) -> None:
         gc.callbacks.remove(self._on_collection)
-        self._pause()
         _running.stopwatches.remove(self)
+        self._pause()
 
     @property
     def seconds(self) -> float:
         """The time so far, or that of the whole block once it has ended."""
-        lap = 0.0 if self._pauses else _now() - self._since
-        return self._total + lap + sum(self.delegated)
+        cpu, wall = self._read()
+        return max(0.0, min(cpu + _tick(), wall)) + sum(self.delegated)
+
+    def _read(self) -> tuple[float, float]:
+        cpu, wall, since = self._cpu, self._wall, self._since
+        if since is None:
+            return cpu, wall
+        now = _now()
+        return cpu + now[0] - since[0], wall + now[1] - since[1]
 
     def _pause(self) -> None:
-        if self in _running.stopwatches:
-            if not self._pauses:
-                self._total += _now() - self._since
-            self._pauses += 1
-
-    def _resume(self) -> None:
-        if self in _running.stopwatches and self._pauses:
-            self._since, self._pauses = _now(), self._pauses - 1
+        (self._cpu, self._wall), self._since = self._read(), None
 
     def _on_collection(self, phase: str, _: object) -> None:
-        return self._pause() if phase == "start" else self._resume()
+        if self in _running.stopwatches:
+            self._pause()
+            if phase == "stop":
+                self._since = _now()
+
+
+def _now() -> tuple[float, float]:
+    compiling = seconds_compiling()
+    return time.thread_time() - compiling, time.perf_counter() - compiling
 
 
 def charged(task: Callable[[A], T]) -> Callable[[A], T]:
