@@ -144,11 +144,12 @@ class Comparison:
             if summary.status != "ok"
         ]
 
-    def ranking(self, figure: str) -> Ranking | None:
-        """Rank the methods over the data sets that all have reached, if there are two of each.
+    def ranked(self, figure: str) -> pd.DataFrame:
+        """Return the figures on which `ranking` rests.
 
-        Sizes of one data set are not independent, so they are averaged. A numeric target's R² takes
-        the place of accuracy. The constant guess would only inflate the statistic, and is left out.
+        A data set counts once every method has reached it, unless none has a figure there. Its
+        sizes are not independent, so they are averaged. A numeric target's R² takes the place of
+        accuracy. The constant guess would only inflate the statistic, and is left out.
 
         Parameters
         ----------
@@ -157,20 +158,29 @@ class Comparison:
 
         Returns
         -------
-        Ranking or None
+        DataFrame
+            A row for each data set and a column for each method, with NaN for a method that was
+            refused, failed or timed out.
         """
         methods = [name for name in self.methods if name != BASELINES["constant"]]
         table = {}
         for data in self.data_sets:
             cases, measured = self.sizes(data), self.figures(data)
             here = figure if figure in measured else f"{figure.partition('.')[0]}.r2"
-            if here in measured and all({*methods} <= {*self.summaries[c]} for c in cases):
+            if all({*methods} <= {*self.summaries[case]} for case in cases):
                 means = [[self.mean(case, name, here) for name in methods] for case in cases]
                 table[data] = np.array(means, dtype=float).mean(axis=0)
-        if len(table) < 2 or len(methods) < 2:
-            return None
         frame = pd.DataFrame.from_dict(table, orient="index", columns=methods)
-        return rank(frame, higher_is_better=not figure.endswith(COSTS))
+        return frame.dropna(how="all", subset=[n for n in methods if n != BASELINES["all"]])
+
+    def ranking(self, figure: str) -> Ranking | None:
+        """Rank the methods by one of `figures()`, if `ranked` has two methods and two data sets."""
+        frame = self.ranked(figure)
+        return rank(frame, not figure.endswith(COSTS)) if min(frame.shape) > 1 else None
+
+    def repeats(self, case: Case) -> int:
+        """Count the samples or folds on which a case's means rest."""
+        return min((s.repeats for s in self.summaries[case].values() if s.mean), default=0)
 
     def cells(self) -> pd.DataFrame:
         """Return a line for each cell, with a column for each figure."""

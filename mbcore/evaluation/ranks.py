@@ -32,7 +32,14 @@ class Ranking:
         """Whether the Iman–Davenport test rejects the idea that all the methods are alike."""
         return self.f_p <= self.alpha
 
+    @property
+    def first(self) -> list[str]:
+        """The methods with the best mean rank."""
+        best = min(self.mean_ranks.values())
+        return [name for name, value in self.mean_ranks.items() if math.isclose(value, best)]
+
     def differ(self, one: str, other: str) -> bool:
+        """Say whether Nemenyi's test tells two methods apart."""
         gap = abs(self.mean_ranks[one] - self.mean_ranks[other])
         return self.significant and gap >= self.critical_difference
 
@@ -53,18 +60,19 @@ class Ranking:
 
     def verdict(self) -> str:
         """Say in words what the tests found."""
-        best, *others = self.mean_ranks
+        first = self.first
         figures = (
             f"Friedman χ² = {self.chi2:.2f}, p = {self.chi2_p:.2g}; "
             f"Iman–Davenport F = {self.f:.2f}, p = {self.f_p:.2g}"
         )
         if not self.significant:
             return f"These {self.n_data_sets} data sets do not tell the methods apart ({figures})."
-        behind = [name for name in others if self.differ(best, name)]
-        lead = (
-            f"{best} ranks first, and is clearly ahead of {listed(behind, 30)}."
+        behind = [name for name in self.mean_ranks if self.differ(first[0], name)]
+        ranks, verb = ("ranks first", "is") if len(first) == 1 else ("tie for first", "are")
+        lead = f"{listed(first, 30)} {ranks}, " + (
+            f"and {verb} clearly ahead of {listed(behind, 30)}."
             if behind
-            else f"{best} ranks first, but no gap reaches the critical difference."
+            else "but no gap reaches the critical difference."
         )
         return f"The methods differ over these {self.n_data_sets} data sets ({figures}). {lead}"
 

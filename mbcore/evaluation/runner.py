@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-
-import joblib
 
 from mbcore import progress
 from mbcore.errors import InputError
 from mbcore.evaluation import results_file
-from mbcore.evaluation.experiment import Experiment, Row, Trial
-from mbcore.evaluation.measure import measure
+from mbcore.evaluation.experiment import Experiment, Row
+from mbcore.evaluation.workers import measured
 
 ALL_CORES = -1
 
@@ -44,6 +41,11 @@ def run(
     ------
     Row
 
+    Raises
+    ------
+    OSError
+        If a worker or the scheduler is lost. The file then holds all that was finished.
+
     Examples
     --------
     >>> import mbcore
@@ -63,12 +65,12 @@ def run(
     others = [cell for cell in cells if cell.key not in done and not cell.first]
 
     def remaining() -> Iterator[Row]:
-        yield from _in_parallel(pilots, jobs, cluster)
+        yield from measured(pilots, jobs, cluster)
         hopeless = {c.key[:-1] for c in cells if c.first and done[c.key].status == "timed out"}
         for cell in others:
             if cell.key[:-1] in hopeless:
                 yield Row(*cell.key, "skipped", "The first sample or fold timed out.")
-        yield from _in_parallel([c for c in others if c.key[:-1] not in hopeless], jobs, cluster)
+        yield from measured([c for c in others if c.key[:-1] not in hopeless], jobs, cluster)
 
     for row in remaining():
         if path:
@@ -104,39 +106,3 @@ def _rows(records: Sequence[results_file.Record], path: Path) -> list[Row]:
         raise InputError(f"{path} holds lines that are no results. Name another file.") from None
     # Two runs at once would both write a cell. It counts once.
     return list({row.key: row for row in rows}.values())
-
-
-def _in_parallel(cells: Sequence[Trial], jobs: int, cluster: str | None) -> Iterator[Row]:
-    if not cells:
-        return
-    if jobs == 1 and cluster is None:
-        yield from map(measure, cells)
-        return
-    with _backend(cluster):
-        # A batch would hold finished cells back from the file until its slowest had ended.
-        pool = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
-        yield from pool(joblib.delayed(measure)(cell) for cell in cells)
-
-
-@contextmanager
-def _backend(cluster: str | None) -> Iterator[None]:
-    if cluster is None:
-        # The stopwatch follows one thread, so no library may hand its work to others.
-        with joblib.parallel_config("loky", inner_max_num_threads=1, max_nbytes=None):
-            yield
-        return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            "A cluster needs Dask. Install markov-blanket-explorer with its extra, [dask]."
-        ) from None
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(Client(cluster, timeout=5))
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"No Dask scheduler answers at {cluster} ({error}). Check the address."
-            ) from None
-        stack.enter_context(joblib.parallel_config("dask"))
-        yield

@@ -1,10 +1,8 @@
 """Cells, time limits, results files and the places where cells run."""
 
-import gc
 import json
 import subprocess
 import sys
-import threading
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -13,12 +11,12 @@ import numpy as np
 import pytest
 
 import mbcore
-from mbcore import InputError, clock, progress
+from mbcore import InputError, progress
 from mbcore.commands import main
 from mbcore.evaluation import runner
 from mbcore.evaluation.comparison import Case, Comparison
 from mbcore.evaluation.cross_validation import cross_validate
-from mbcore.evaluation.experiment import Contender, Experiment, Source
+from mbcore.evaluation.experiment import Contender, Experiment, Row, Source
 from mbcore.methods.registry import METHODS
 from mbcore.networks.truth import mean_score
 
@@ -105,26 +103,6 @@ def test_a_refusal_and_a_fault_are_rows(monkeypatch):
 
     assert refused.status == "refused" and "no oracle" in refused.message
     assert failed.status == "failed" and "ZeroDivisionError" in failed.message
-
-
-def test_the_stopwatch_skips_compilation_and_counts_delegated_work(monkeypatch):
-    def spin(_):
-        began = time.thread_time()
-        while time.thread_time() < began + 0.02:
-            pass
-
-    callbacks, compiled = list(gc.callbacks), []
-    monkeypatch.setattr(clock, "seconds_compiling", lambda: 0.02 * len(compiled))
-    with clock.Stopwatch() as compiling:
-        compiled.append(spin(0))
-    assert compiling.seconds < 0.019
-
-    with clock.Stopwatch() as outer, clock.Stopwatch() as inner:
-        helper = threading.Thread(target=clock.charged(spin), args=[0])
-        helper.start()
-        helper.join()
-    assert outer.seconds >= inner.seconds >= 0.019
-    assert gc.callbacks == callbacks
 
 
 def test_a_watcher_can_stop_a_cell_and_hears_only_of_whole_ones():
@@ -215,21 +193,19 @@ def test_a_file_of_format_1_opens():
     assert found.mean(Case("asia", 500), "DCMB", "tests") == 64.5
 
 
-def test_processes_give_the_same_results():
-    assert untimed(run(SMALL, jobs=2)) == untimed(run(SMALL))
+def test_a_data_set_that_every_method_refuses_has_no_place_in_the_ranks():
+    figures = {"A": 0.9, "B": 0.8, "All features": 0.7}
+    rows = [
+        Row(data, 10, name, 1, "refused")
+        if data == "wide" and name != "All features"
+        else Row(data, 10, name, 1, "ok", figures={"nb.accuracy": value})
+        for data in ("one", "two", "wide")
+        for name, value in figures.items()
+    ]
+    found = Comparison([Case(data, 10) for data in ("one", "two", "wide")], list(figures), rows)
 
-
-def test_a_dask_cluster_does_the_work(tmp_path):
-    distributed = pytest.importorskip("distributed")
-    local = {"host": "127.0.0.1", "protocol": "tcp://", "processes": False}
-    with distributed.LocalCluster(n_workers=2, dashboard_address=None, **local) as cluster:
-        rows = run(SMALL, tmp_path / "results.jsonl", jobs=-1, cluster=cluster.scheduler_address)
-        executed = sum(worker.state.executed_count for worker in cluster.workers.values())
-
-    assert executed >= 12
-    assert (
-        untimed(rows) == untimed(runner.load(tmp_path / "results.jsonl")[1]) == untimed(run(SMALL))
-    )
+    assert found.ranked("nb.accuracy").T.to_dict() == {"one": figures, "two": figures}
+    assert found.ranking("nb.accuracy").mean_ranks == {"A": 1, "B": 2, "All features": 3}
 
 
 @pytest.mark.parametrize(

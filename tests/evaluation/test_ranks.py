@@ -57,6 +57,13 @@ def test_bars_join_exactly_the_methods_within_the_critical_difference():
     assert sum(trace.line.width == 5 for trace in diagram(found).data) == len(cliques) > 1
 
 
+def test_a_tie_is_called_a_tie():
+    scores = pd.DataFrame({"A": [2] * 12, "B": [2] * 12, "C": [1] * 12})
+
+    assert "A and B tie for first, and are clearly ahead of C." in rank(scores).verdict()
+    assert "A ranks first" in rank(scores.assign(A=3)).verdict()
+
+
 def test_one_data_set_is_refused():
     with pytest.raises(InputError, match="two data sets"):
         rank(pd.DataFrame({"A": [1], "B": [2]}))
