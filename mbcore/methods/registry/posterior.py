@@ -31,6 +31,7 @@ METHODS = (
             SEED,
         ),
         tests=False,
+        roles=(),
         whole_table=True,
         departures=(
             "Orders are drawn by annealed Gibbs moves. The priors on tables and on edges are "
