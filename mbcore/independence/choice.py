@@ -1,7 +1,6 @@
 """Turns a table and the common options into a Tester."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from mbcore.data.dataset import Dataset, in_use
@@ -32,9 +31,7 @@ def make_tester(
     chosen = registry.find(test)
     encoding = encoded(test=chosen) if chosen else _by_default(data, encoded, bool(bins))
     kept = {x for name in keep if (x := encoding.variable(name)) is not None}
-    statistic = replace(
-        _bind(encoding, curves=curves), name=encoding.test.name, symbol=encoding.test.symbol
-    )
+    statistic = _bind(encoding, curves=curves)
     return Tester(encoding, statistic, alpha, max_conditioning, sorted(kept))
 
 

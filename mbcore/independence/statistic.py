@@ -20,5 +20,3 @@ class Statistic:
     weight: np.ndarray
     """Float weights of the variables, by which the walk skips sets that cannot be decided."""
     budget: float = np.inf
-    name: str = ""
-    symbol: str = ""

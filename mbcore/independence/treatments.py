@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mbcore.independence import registry
 from mbcore.independence.copies import CONSTANT
 from mbcore.words import listed
 
 if TYPE_CHECKING:
     from mbcore.independence.encoding import Encoding
 
-TESTS = {name: test.title for name, test in registry.TESTS.items()}
 _MOST_DETAILS = 3
 
 
