@@ -10,11 +10,15 @@ import numpy as np
 
 from mbcore.errors import InputError
 from mbcore.networks.graph_files import ARROW, NOT_A_CAUSE, junk
+from mbcore.networks.linear import Equation
 from mbcore.networks.network import Network, Variable, require_acyclic
 from mbcore.reading.spelling import tidy
 
 DEFAULT_STRENGTH = 0.6
 MAX_VARIABLES, MAX_PARENTS, MAX_CHARACTERS = 60, 8, 5000
+MAX_WEIGHT = 100
+NUMERIC = "numeric:"
+"""As the first statement, it makes the variables numbers and the strengths their weights."""
 
 EXAMPLE = """\
 Cloudy -> Rain : 0.7
@@ -30,7 +34,7 @@ _NAME = re.compile(r"\w[\w .'-]{0,39}")
 
 
 def parse_network(text: str) -> Network:
-    """Build a network of yes/no variables from lines such as `A -> B : 0.8`.
+    """Build a network of yes/no variables, or of numbers, from lines such as `A -> B : 0.8`.
 
     Parameters
     ----------
@@ -39,6 +43,10 @@ def parse_network(text: str) -> Network:
         name. `#` starts a comment. A strength, from -1 to 1 and 0.6 if left out, is how much the
         chance of "yes" rises when an only parent turns to "yes". Several parents add their
         effects on the log-odds.
+
+        After a first line `numeric:`, each variable is the sum of its parents, each times its
+        strength (from -100 to 100), plus normal noise. The noise has a standard deviation of 1,
+        unless a line such as `A : 0.5` gives another.
 
     Returns
     -------
@@ -54,30 +62,41 @@ def parse_network(text: str) -> Network:
     --------
     >>> parse_network("Rain -> Wet : 0.8").variables["Wet"].table.round(2).tolist()
     [[0.9, 0.1], [0.1, 0.9]]
+    >>> parse_network("numeric: \\n Dose -> Pain : -2.5").variables["Pain"].weights
+    (-2.5,)
     """
     graph = parse_edges(text)
-    variables = {}
-    for name in graph:
+    variables: dict[str, Variable | Equation] = {}
+    for name, noise in graph.nodes(data="noise", default=1.0):
         parents = tuple(graph.predecessors(name))
-        strengths = np.array([graph[p][name]["strength"] for p in parents])
-        signs = np.array(list(product((-1, 1), repeat=len(parents))))
-        # Short of 1, so that two certain parents who disagree cancel.
-        lean = np.tanh(signs @ np.arctanh(strengths * (1 - 1e-15))).reshape([2] * len(parents))
-        table = np.stack([1 - lean, 1 + lean], axis=-1) / 2
-        variables[name] = Variable(("no", "yes"), parents, table)
+        strengths = tuple(graph[p][name]["strength"] for p in parents)
+        if graph.graph["numeric"]:
+            variables[name] = Equation(parents, strengths, noise)
+        else:
+            variables[name] = Variable(("no", "yes"), parents, _table(np.array(strengths)))
     return Network("typed", "Your network", variables, description="A network typed as edges.")
 
 
+def _table(strengths: np.ndarray) -> np.ndarray:
+    signs = np.array(list(product((-1, 1), repeat=len(strengths))))
+    # Short of 1, so that two certain parents who disagree cancel.
+    lean = np.tanh(signs @ np.arctanh(strengths * (1 - 1e-15))).reshape([2] * len(strengths))
+    return np.stack([1 - lean, 1 + lean], axis=-1) / 2
+
+
 def parse_edges(text: str) -> nx.DiGraph:
-    """Return the typed graph, with a `strength` on each edge."""
+    """Return the typed graph, with a `strength` on each edge, and whether it is `numeric`."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(
             f"The text is past the limit of {MAX_CHARACTERS:,} characters. Shorten it."
         )
-    graph = nx.DiGraph()
+    graph = nx.DiGraph(numeric=False)
     for number, line in enumerate(text.split("\n"), start=1):
         for statement in filter(None, map(tidy, line.partition("#")[0].split(";"))):
-            _add(graph, number, statement)
+            if statement.casefold() == NUMERIC and not graph:
+                graph.graph["numeric"] = True
+            else:
+                _add(graph, number, statement)
     if not 2 <= len(graph) <= MAX_VARIABLES:
         raise InputError(
             f"A typed network has 2 to {MAX_VARIABLES} variables, and this has {len(graph)}. "
@@ -94,6 +113,19 @@ def with_strength(text: str, parent: str, child: str, strength: float) -> str:
     """Return the network, written one edge to a line, with one strength changed."""
     graph = parse_edges(text)
     graph[parent][child]["strength"] = strength
+    return _written(graph)
+
+
+def with_kind(text: str, numeric: bool) -> str:
+    """Return the network with numbers, or with yes/no variables and strengths that suit them."""
+    graph = parse_edges(text)
+    graph.graph["numeric"] = numeric
+    for _, _, edge in () if numeric else graph.edges(data=True):
+        edge["strength"] = max(-1, min(1, edge["strength"]))
+    return _written(graph)
+
+
+def _written(graph: nx.DiGraph) -> str:
     edges = [f"{a} -> {b} : {value:g}" for a, b, value in graph.edges(data="strength")]
     # A variable's place decides its random numbers, so keep the order, and with it the sample.
     lines = (
@@ -101,6 +133,9 @@ def with_strength(text: str, parent: str, child: str, strength: float) -> str:
         if list(dict.fromkeys(chain(*graph.edges))) == list(graph)
         else [", ".join(graph), *edges]
     )
+    if graph.graph["numeric"]:
+        noises = [f"{name} : {sd:g}" for name, sd in graph.nodes(data="noise") if sd is not None]
+        lines = [NUMERIC, *lines, *noises]
     return "\n".join(lines) + "\n"
 
 
@@ -112,10 +147,15 @@ def _add(graph: nx.DiGraph, number: int, statement: str) -> None:
     names = [name for group in groups for name in group]
     if NOT_A_CAUSE.search(path) or not all(map(_NAME.fullmatch, names)):
         raise junk(number, statement, "Write A -> B or A -> B : 0.8, with short, plain names.")
+    if len(groups) == 1 and weighted and graph.graph["numeric"]:
+        if not 0 <= strength <= MAX_WEIGHT:
+            raise junk(number, statement, f"Give noise a size from 0 to {MAX_WEIGHT}.")
+        graph.add_nodes_from(names, noise=strength)
+        return
     if len(groups) == 1 and (weighted or (len(names) == 1 and " " in path and path not in graph)):
         raise junk(number, statement, "Put an arrow between names, as in A -> B.")
-    if abs(strength) > 1:
-        raise junk(number, statement, "Give a strength from -1 to 1.")
+    if abs(strength) > (most := MAX_WEIGHT if graph.graph["numeric"] else 1):
+        raise junk(number, statement, f"Give a strength from -{most} to {most}.")
     graph.add_nodes_from(names)
     for parents, children in pairwise(groups):
         graph.add_edges_from(product(parents, children), strength=strength)

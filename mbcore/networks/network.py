@@ -1,22 +1,26 @@
-"""A discrete Bayesian network, and sampling from it."""
+"""A Bayesian network: sampling from it, and intervening on it."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral
-from typing import NamedTuple
+from numbers import Integral, Real
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 
 from mbcore.data.dataset import Dataset, natural_key, natural_order
 from mbcore.errors import InputError, unknown
-from mbcore.networks.truth import true_blanket
+from mbcore.networks.linear import Equation, on_its_own
+from mbcore.networks.truth import hiding, true_blanket
 from mbcore.progress import tick
 
 MAX_SAMPLE_CELLS = 500_000_000
+
+_SAME_STATE = ({"yes", "y", "true", "t", "1"}, {"no", "n", "false", "f", "0"})
 
 
 class Variable(NamedTuple):
@@ -46,8 +50,9 @@ class Network:
     ----------
     name, title : str
         A short name for links and commands, and a title for people.
-    variables : mapping of str to Variable
-        Each variable's states, parents and probability table.
+    variables : mapping of str to Variable, or of str to Equation
+        Each variable's states, parents and probability table or, in a numeric network, its
+        parents, their weights and its noise.
     description, credit : str
         What the network is about, and who made it.
     target : str or None
@@ -65,7 +70,7 @@ class Network:
 
     name: str
     title: str
-    variables: Mapping[str, Variable]
+    variables: Mapping[str, Any]
     description: str = ""
     credit: str = ""
     target: str | None = None
@@ -82,17 +87,24 @@ class Network:
         return nx.freeze(graph)
 
     @property
+    def numeric(self) -> bool:
+        """Whether the variables are numbers with linear equations, rather than categories."""
+        return isinstance(next(iter(self.variables.values())), Equation)
+
+    @property
     def default_target(self) -> str:
         """The variable that the network is about, or else the one with the largest blanket."""
         return self.target or max(self.variables, key=lambda name: len(self.blanket(name)))
 
-    def blanket(self, name: str) -> list[str]:
+    def blanket(self, name: str, hidden: Iterable[str] = ()) -> list[str]:
         """Return the true Markov blanket of a variable.
 
         Parameters
         ----------
         name : str
             A variable of the network.
+        hidden : list of str, optional
+            Variables that cannot be seen. The blanket is then that among the others.
 
         Returns
         -------
@@ -104,12 +116,65 @@ class Network:
         >>> import mbcore
         >>> mbcore.load_network("asia").blanket("lung")
         ['either', 'smoke', 'tub']
+        >>> mbcore.load_network("asia").blanket("lung", hidden=["smoke"])
+        ['bronc', 'either', 'tub']
         """
-        if name not in self.variables:
-            raise unknown("variable", name, self.variables)
-        return sorted(true_blanket(self.graph, name), key=natural_key)
+        truth = hiding(self.graph, self._known(hidden))
+        return sorted(true_blanket(truth, *self._known([name])), key=natural_key)
 
-    def sample(self, n: int, seed: int = 0) -> Dataset:
+    def intervene(self, changes: Mapping[str, Any]) -> Network:
+        """Return a network in which some variables no longer listen to their parents.
+
+        Parameters
+        ----------
+        changes : mapping of str to a state, a number or None
+            The value at which each variable is held. True and "T" also mean "yes". None makes
+            it random: all states are equally likely, and a number keeps its mean and spread.
+
+        Returns
+        -------
+        Network
+            With the same seed, whatever the changes do not reach is drawn exactly as before.
+
+        Examples
+        --------
+        >>> import mbcore
+        >>> forced = mbcore.load_network("lucas").intervene({"Coughing": "yes", "Smoking": None})
+        >>> forced.variables["Coughing"].table.tolist(), forced.variables["Smoking"].parents
+        ([0.0, 1.0], ())
+        """
+        if not isinstance(changes, Mapping):
+            raise InputError("Give each variable with its value, as in {'Smoking': 'yes'}.")
+        held = self._equation if self.numeric else self._table
+        changed = {name: held(name, changes[name]) for name in self._known(changes)}
+        return replace(self, variables={**self.variables, **changed})
+
+    def _equation(self, name: str, value: Any) -> Equation:
+        if value is None:
+            return on_its_own(self.variables, name)
+        if not isinstance(value, Real) or not math.isfinite(value):
+            raise InputError(f"{name!r} is a number, so set it to one, not to {value!r}.")
+        return Equation((), (), 0.0, float(value))
+
+    def _table(self, name: str, value: Any) -> Variable:
+        states, word = self.variables[name].states, str(value).casefold()
+        if value is None:
+            return Variable(states, (), np.full(len(states), 1 / len(states)))
+        alike = next((words for words in _SAME_STATE if word in words), {word})
+        matches = [i for i, state in enumerate(states) if state == str(value)]
+        matches += [i for i, state in enumerate(states) if state.casefold() in alike]
+        if not matches:
+            raise unknown(f"state of {name} called", value, states)
+        return Variable(states, (), np.eye(len(states))[matches[0]])
+
+    def _known(self, names: Iterable[str] | None) -> list[str]:
+        names = [names] if isinstance(names, str) else [] if names is None else list(names)
+        for name in names:
+            if name not in self.variables:
+                raise unknown("variable", name, self.variables)
+        return names
+
+    def sample(self, n: int, seed: int = 0, hidden: Iterable[str] = ()) -> Dataset:
         """Draw independent rows from the network.
 
         Parameters
@@ -118,11 +183,14 @@ class Network:
             The number of rows.
         seed : int, default 0
             With the same seed, a larger sample begins with the smaller one.
+        hidden : list of str, optional
+            Variables that act as usual, but get no column. The other columns do not change.
 
         Returns
         -------
         Dataset
-            A column for each variable, with the network's graph as its `truth`.
+            A column for each visible variable. Its `truth` is the network's graph, and results
+            are judged against the blanket among the visible variables.
 
         Examples
         --------
@@ -130,29 +198,39 @@ class Network:
         >>> mbcore.load_network("asia").sample(1000, seed=1)
         <Dataset: 1,000 rows × 8 columns>
         """
-        names = tuple(self.variables)
-        most = MAX_SAMPLE_CELLS // len(names)
+        names, hidden = tuple(self.variables), self._known(hidden)
+        most = MAX_SAMPLE_CELLS // (len(names) * (4 if self.numeric else 1))
         if not isinstance(n, Integral) or not 1 <= n <= most:
             raise InputError(f"Cannot draw {n!r} rows. Give a whole number from 1 to {most:,}.")
         if not isinstance(seed, Integral) or seed < 0:
             raise InputError(f"The seed is {seed!r}. Give a whole number, 0 or more.")
-        place = {name: i for i, name in enumerate(names)}
-        codes = np.zeros((len(names), n), dtype=np.int16)
-        for name in nx.topological_sort(self.graph):
-            tick()
-            states, parents, table = self.variables[name]
-            row = np.ravel_multi_index([codes[place[p]] for p in parents], table.shape[:-1])
-            draw = np.random.default_rng([seed, place[name]]).random(n)
-            for bound in table.reshape(-1, len(states)).cumsum(axis=1).T[:-1]:
-                codes[place[name]] += draw >= bound[row]
-        return Dataset(
+        if {*hidden} == {*names}:
+            raise InputError("Every variable is hidden. Leave some visible.")
+        data = Dataset(
             names=names,
             order=natural_order(names),
-            numeric=np.zeros(len(names), dtype=bool),
+            numeric=np.full(len(names), self.numeric),
             slot=np.arange(len(names)),
-            codes=codes,
-            levels=[variable.states for variable in self.variables.values()],
-            numbers=np.empty((0, n)),
-            truth=self.graph,
+            codes=np.empty((0, n), np.int16) if self.numeric else self._draw(n, seed),
+            levels=[] if self.numeric else [v.states for v in self.variables.values()],
+            numbers=self._draw(n, seed) if self.numeric else np.empty((0, n)),
+            truth=hiding(self.graph, hidden),
             sampled=True,
         )
+        return data.without(hidden) if hidden else data
+
+    def _draw(self, n: int, seed: int) -> np.ndarray:
+        """Return variables × rows. Each variable has random numbers of its own, by its place."""
+        place = {name: i for i, name in enumerate(self.variables)}
+        values = np.zeros((len(place), n), float if self.numeric else np.int16)
+        for name in nx.topological_sort(self.graph):
+            tick()
+            variable, rng = self.variables[name], np.random.default_rng([seed, place[name]])
+            parents = [values[place[parent]] for parent in variable.parents]
+            if self.numeric:
+                values[place[name]] = variable.value(parents, rng.standard_normal(n))
+                continue
+            row, draw = np.ravel_multi_index(parents, variable.table.shape[:-1]), rng.random(n)
+            for bound in variable.table.reshape(-1, len(variable.states)).cumsum(axis=1).T[:-1]:
+                values[place[name]] += draw >= bound[row]
+        return values
