@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from mbcore.data.roles import Roles
 from mbcore.errors import unknown
 
 if TYPE_CHECKING:
@@ -59,6 +60,8 @@ class Dataset:
     """The true graph, over names, where it is known."""
     sampled: bool = False
     """Whether a network generated the rows, so that its levels are used exactly as they are."""
+    roles: Roles = field(default_factory=Roles)
+    """How the rows relate to each other, once `prepare` has settled that."""
 
     def __post_init__(self) -> None:
         for block in (self.codes, self.numbers):
@@ -132,7 +135,10 @@ class Dataset:
         """Return a view of some rows, given as positions or as a mask. Codes keep their meaning."""
         chosen = np.arange(self.n_rows)[np.asarray(rows)]
         return replace(
-            self, codes=self.codes.take(chosen, axis=1), numbers=self.numbers.take(chosen, axis=1)
+            self,
+            codes=self.codes.take(chosen, axis=1),
+            numbers=self.numbers.take(chosen, axis=1),
+            roles=self.roles.take(chosen),
         )
 
     def without(self, names: Iterable[str]) -> Dataset:
