@@ -13,14 +13,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from mbcore.data.knowledge import Knowledge
 from mbcore.data.roles import Roles
-from mbcore.errors import unknown
+from mbcore.errors import InputError, unknown
 
 if TYPE_CHECKING:
     import networkx as nx
 
 MISSING = -1
 _DIGITS = re.compile(r"\d+")
+
+
+def code_type(n_levels: int) -> type[np.signedinteger]:
+    """Return the dtype of `Dataset.codes` that holds so many levels."""
+    return np.int16 if n_levels <= np.iinfo(np.int16).max else np.int32
 
 
 def natural_key(name: str) -> tuple[str, str]:
@@ -62,6 +68,16 @@ class Dataset:
     """Whether a network generated the rows, so that its levels are used exactly as they are."""
     roles: Roles = field(default_factory=Roles)
     """How the rows relate to each other, once `prepare` has settled that."""
+    knowledge: Knowledge = field(default_factory=Knowledge)
+    """What is known beforehand of the order and links of the columns."""
+    typed: frozenset[str] = frozenset()
+    """Columns whose type the user set."""
+    dates: frozenset[str] = frozenset()
+    """Columns of dates or months: days since 1970 if numeric, or else levels in order of time."""
+    written: Mapping[str, pd.Series] = field(default_factory=dict)
+    """For a column of dates, durations or bounds such as <0.4: what each number stands for."""
+    sheet: str = ""
+    """The sheet that was read, if the table came from a workbook."""
 
     def __post_init__(self) -> None:
         for block in (self.codes, self.numbers):
@@ -89,7 +105,16 @@ class Dataset:
         try:
             return self._positions[name]
         except KeyError:
+            if self._names_a_row(name):
+                raise InputError(
+                    f"{name!r} names a row, not a column. If the variables are in rows, set the "
+                    "option `transpose` when reading the file."
+                ) from None
             raise unknown("column", name, self.names) from None
+
+    def _names_a_row(self, name: str) -> bool:
+        first = self.levels[self.slot[0]] if self.names and not self.numeric[0] else ()
+        return 2 * len(first) > self.n_rows and name in first
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -119,17 +144,52 @@ class Dataset:
         rows = self.slot + len(self.codes) * self.numeric
         return {self.names[i] for i in np.flatnonzero(gaps[rows])}
 
-    def to_frame(self, names: Iterable[str] | None = None) -> pd.DataFrame:
-        """Return the columns as pandas categoricals and floats."""
+    def days(self, name: str) -> np.ndarray:
+        """Return one of the `dates` as days since 1970, with NaN where it is empty."""
+        if self.is_numeric(name):
+            return self.column(name)
+        day_of = {label: day for day, label in self.written[name].items()}
+        levels = self.levels[self.slot[self.position(name)]]
+        return np.array([*map(day_of.__getitem__, levels), np.nan])[self.column(name)]
+
+    def to_frame(
+        self, names: Iterable[str] | None = None, *, as_written: bool = False
+    ) -> pd.DataFrame:
+        """Return the table as pandas categoricals and floats.
+
+        Args:
+            names: The columns to give, by default all.
+            as_written: Give dates, durations and bounds such as <0.4 in place of the numbers that
+                stand for them.
+        """
         chosen = range(len(self.names)) if names is None else map(self.position, names)
-        columns = {self.names[i]: self._values(i) for i in chosen}
+        columns = {self.names[i]: self._values(i, as_written) for i in chosen}
         return pd.DataFrame(columns, index=pd.RangeIndex(self.n_rows))
 
-    def _values(self, i: int) -> np.ndarray | pd.Categorical:
+    def _values(self, i: int, as_written: bool) -> np.ndarray | pd.Categorical | pd.Series:
         s = self.slot[i]
-        if self.numeric[i]:
-            return self.numbers[s]
-        return pd.Categorical.from_codes(self.codes[s], list(self.levels[s]), validate=False)
+        if not self.numeric[i]:
+            return pd.Categorical.from_codes(self.codes[s], list(self.levels[s]), validate=False)
+        return self.as_written(self.names[i], self.numbers[s]) if as_written else self.numbers[s]
+
+    def as_written(self, name: str, numbers: np.ndarray | Sequence[float]) -> pd.Series:
+        """Return what some of a column's numbers stand for, such as dates, or else themselves."""
+        plain = pd.Series(numbers, dtype=float)
+        if name not in self.written:
+            return plain
+        found = plain.map(self.written[name])
+        return found if found.count() == plain.count() else found.astype(object).fillna(plain)
+
+    def as_categories(self, names: Iterable[str]) -> Dataset:
+        """Return the table with some numeric columns as categories, a level for each value."""
+        numeric, slot = self.numeric.copy(), self.slot.copy()
+        codes, levels = [self.codes], list(self.levels)
+        for i in np.flatnonzero(self._marked(names) & self.numeric):
+            coded, values = pd.factorize(self.numbers[slot[i]], sort=True)
+            numeric[i], slot[i] = False, len(levels)
+            codes.append(coded.astype(code_type(len(values)))[None])
+            levels.append(tuple(int(x) if x.is_integer() else x for x in values.tolist()))
+        return replace(self, numeric=numeric, slot=slot, codes=np.vstack(codes), levels=levels)
 
     def take(self, rows: np.ndarray | Sequence[int]) -> Dataset:
         """Return a view of some rows, given as positions or as a mask. Codes keep their meaning."""
@@ -163,6 +223,7 @@ class Dataset:
             numeric=self.numeric[stays],
             slot=self.slot[stays],
             left_out={name: self.left_out[name] for name in left if name in self.left_out},
+            dates=self.dates.intersection(left),
         )
 
     def joined(self, other: Dataset) -> Dataset:
@@ -182,6 +243,8 @@ class Dataset:
             numbers=np.vstack([self.numbers, other.numbers]),
             notes=self.notes + other.notes,
             left_out={**self.left_out, **other.left_out},
+            dates=self.dates | other.dates,
+            written={**self.written, **other.written},
         )
 
     def with_truth(self, graph: nx.DiGraph | None) -> Dataset:
