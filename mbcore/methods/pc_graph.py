@@ -1,8 +1,10 @@
 """PC-stable (Colombo and Maathuis, JMLR 15, 2014), which gives MICI its causal graph."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import combinations
+
+import numpy as np
 
 from mbcore import progress
 from mbcore.independence.tester import Tester
@@ -17,20 +19,29 @@ Separators = dict[frozenset[int], float]
 
 
 def pc_graph(ci: Tester, nodes: Sequence[int], trace: Trace, rule: str) -> Arcs:
-    """Learn the equivalence class over `nodes`. `rule` says how colliders are recognised."""
+    """Learn the equivalence class over `nodes`. `rule` says how colliders are recognised.
+
+    A required edge is never cut, and nothing is concluded from a collider that is forbidden.
+    """
+    forbidden, required = (
+        {(nodes[a], nodes[b]) for a, b in np.argwhere(marked).tolist()}
+        for marked in ci.encoding.data.knowledge.matrices([ci.encoding.names[x] for x in nodes])
+    )
     with trace.phase("Skeleton"):
         trace.decided(Kind.NOTE, "pc.start", nodes=nodes)
-        adjacent, first = skeleton(ci, nodes, trace)
+        adjacent, first = skeleton(ci, nodes, trace, required | {(b, a) for a, b in required})
 
     with trace.phase("Orientation"):
         pattern = Pattern(adjacent)
+        for arc in pattern.add_known(forbidden):
+            trace.decided(Kind.NOTE, "pc.known", arc, arcs=[arc])
         triples = list(pattern.triples())
         separators = _all_separators(ci, adjacent, triples)
         colliders, unsure = [], set[Triple]()
         for a, middle, b in triples:
             # Pruning may have taken the members of the only separator from both ends.
             votes = _votes(middle, separators[a, b] or first[a, b], rule)
-            if all(votes):
+            if all(votes) and forbidden.isdisjoint([(a, middle), (b, middle)]):
                 colliders.append((a, middle, b))
             elif any(votes):
                 unsure.add((a, middle, b))
@@ -44,7 +55,7 @@ def pc_graph(ci: Tester, nodes: Sequence[int], trace: Trace, rule: str) -> Arcs:
 
 
 def skeleton(
-    ci: Tester, nodes: Sequence[int], trace: Trace
+    ci: Tester, nodes: Sequence[int], trace: Trace, required: Set[tuple[int, int]]
 ) -> tuple[dict[int, list[int]], dict[tuple[int, int], Separators]]:
     """Cut each edge whose ends some set separates. Return what is left, and the first separators.
 
@@ -56,7 +67,7 @@ def skeleton(
         pools = {a: sorted(others) for a, others in adjacent.items() if len(others) > size}
         for a in progress.steps(pools, f"Cutting edges given sets of {size}"):
             # With nothing given, a pair need not be tried from both ends.
-            others = sorted(b for b in adjacent[a] if size or b > a)
+            others = sorted(b for b in adjacent[a] if (size or b > a) and (a, b) not in required)
             search = ci.search(a, ())
             cut = search.separate(others, within=pools[a], smallest=size, largest=size)
             trace.searched(Kind.NOTE, "pc.cut", search, cut)

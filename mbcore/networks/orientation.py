@@ -1,4 +1,4 @@
-"""Directs the edges of a skeleton: colliders first, then Meek's rules."""
+"""Directs the edges of a skeleton: what is known, then colliders, then Meek's rules."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
@@ -15,7 +15,8 @@ class Pattern(Generic[Node]):
         self.adjacent = {a: list(others) for a, others in adjacent.items()}
         self.parents: dict[Node, set[Node]] = defaultdict(set)
         self.disputed: set[frozenset[Node]] = set()
-        """Edges that colliders pull both ways, which stay undirected."""
+        """Edges that are pulled or forbidden both ways, which stay undirected."""
+        self._has_known = False
 
     def triples(self) -> Iterator[tuple[Node, Node, Node]]:
         """Yield each a – middle – b whose ends are not adjacent."""
@@ -23,6 +24,18 @@ class Pattern(Generic[Node]):
             for a, b in combinations(others, 2):
                 if b not in self.adjacent[a]:
                     yield a, middle, b
+
+    def add_known(self, forbidden: Set[tuple[Node, Node]]) -> list[tuple[Node, Node]]:
+        """Direct each edge that is forbidden one way, and list those arcs."""
+        known = []
+        for a, others in self.adjacent.items():
+            for b in (b for b in others if (b, a) in forbidden):
+                if (a, b) in forbidden or not self._direct(a, b):
+                    self.disputed.add(frozenset((a, b)))
+                else:
+                    known.append((a, b))
+        self._has_known = bool(known)
+        return known
 
     def add_colliders(self, colliders: Iterable[tuple[Node, Node, Node]]) -> None:
         wanted = dict.fromkeys((end, middle) for a, middle, b in colliders for end in (a, b))
@@ -66,7 +79,12 @@ class Pattern(Generic[Node]):
         if any(a in self.parents[c] for c in self.parents[b]):
             return 2
         beside = [c for c in self.adjacent[a] if c in self.parents[b] and self._is_open(a, c)]
-        return 3 if any(no_collider(c, d) for c, d in combinations(beside, 2)) else 0
+        if any(no_collider(c, d) for c, d in combinations(beside, 2)):
+            return 3
+        # Only an arc that was known beforehand can make the fourth rule apply.
+        near = self.parents[b].intersection(self.adjacent[a]) if self._has_known else ()
+        above = (c for d in near for c in self.parents[d] if c in self.adjacent[a])
+        return 4 if any(self._is_open(a, c) and no_collider(c, b) for c in above) else 0
 
     def _direct(self, a: Node, b: Node) -> bool:
         above, stack = {a}, [a]

@@ -56,6 +56,7 @@ learn the graph with PC-stable
 join every pair of variables  # pc.start
 for sets of 0, 1, 2, … neighbours:
   cut each edge that a set separates  # pc.cut
+direct what is known beforehand  # pc.known
 for each A – M – B, with A and B apart:
   if M is not in their separators:
     direct A → M ← B  # pc.collider
