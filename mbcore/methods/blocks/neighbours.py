@@ -85,10 +85,6 @@ class SearchFinder(Finder):
         return self.block(ci.search(target), trace)
 
 
-def neighbours_of(ci: Tester, find: Finder, target: int) -> Neighbours:
-    return find(ci, target)
-
-
 def neighbours_only(found: Neighbours) -> Selection:
     """Return a run as the result of a method that seeks no spouses."""
     members = sorted(found.members)
