@@ -9,10 +9,12 @@ from mbcore.methods.registry import METHODS
 if TYPE_CHECKING:
     from mbcore.api import ci_test, select, select_all
     from mbcore.data.dataset import Dataset
+    from mbcore.data.knowledge import Knowledge
     from mbcore.kmap import k_map
     from mbcore.networks.bundled import load_network
     from mbcore.networks.editor import parse_network
     from mbcore.networks.graph_files import read_graph
+    from mbcore.reading.knowledge import read_knowledge
     from mbcore.reading.table import read_table
     from mbcore.result import Result
 
@@ -21,12 +23,14 @@ __all__ = [
     "METHODS",
     "Dataset",
     "InputError",
+    "Knowledge",
     "Result",
     "ci_test",
     "k_map",
     "load_network",
     "parse_network",
     "read_graph",
+    "read_knowledge",
     "read_table",
     "select",
     "select_all",
@@ -35,6 +39,8 @@ __all__ = [
 # Imported on first use, so that the command's help needs neither pandas nor numba.
 _HOMES = {
     "Dataset": "data.dataset",
+    "Knowledge": "data.knowledge",
+    "read_knowledge": "reading.knowledge",
     "Result": "result",
     "ci_test": "api",
     "load_network": "networks.bundled",

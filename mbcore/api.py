@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from mbcore.data.dataset import Dataset
+from mbcore.data.prepare import ARGUMENTS
+from mbcore.data.roles import ROLES
 from mbcore.errors import InputError, unknown
 from mbcore.independence.choice import make_tester
 from mbcore.independence.g2 import g2
@@ -17,7 +19,7 @@ from mbcore.independence.tester import Tester
 from mbcore.methods import registry
 from mbcore.methods.registry.common import COMMON, TESTING
 from mbcore.options import checked
-from mbcore.problem import Problem, column_list
+from mbcore.problem import KNOWLEDGE, Problem, check_role, column_list
 from mbcore.result import Result
 
 Table: TypeAlias = Dataset | pd.DataFrame
@@ -140,8 +142,11 @@ def split_options(
     method: registry.Method, options: Mapping[str, Any]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Part keyword arguments into those of a `Problem` and the method's own, now checked."""
-    common = [*(option.name for option in COMMON), "exclude", "keep"]
+    common = [*(option.name for option in COMMON), "exclude", "keep", *ARGUMENTS, *KNOWLEDGE]
     _refuse_unknown(options, [*(option.name for option in method.options), *common], method.title)
+    for role in ROLES:
+        if options.get(role) is not None and options[role] is not False:
+            check_role(method, role)
     return {k: v for k, v in options.items() if k in common}, checked(method.options, options)
 
 

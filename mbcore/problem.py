@@ -1,31 +1,40 @@
-"""A table made ready for methods. Exclusion, kept columns and missing targets are handled here."""
+"""A table made ready for methods. What holds for every method is handled here, once."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from pandas.api.types import is_list_like
 
 from mbcore import progress
 from mbcore.data.dataset import Dataset
+from mbcore.data.prepare import ARGUMENTS, prepare
 from mbcore.errors import InputError
 from mbcore.independence.choice import make_tester
+from mbcore.independence.registry import is_oracle
 from mbcore.independence.tester import Tester
 from mbcore.methods import registry
 from mbcore.methods.registry.common import COMMON, TESTING
 from mbcore.methods.selection import Selection
 from mbcore.options import checked
+from mbcore.reading.knowledge import with_knowledge
 from mbcore.result import Result
 from mbcore.trace import SILENT, Trace
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+KNOWLEDGE = ("knowledge", "tiers", "forbidden", "required")
 
 
 class Problem:
     """Rows, columns and a Tester, on which any number of methods and targets share their work.
 
-    Rows in which `target` is missing are dropped. `common` holds the common options.
+    Rows in which `target` is missing are dropped. `common` holds the common options, and the
+    roles of rows and the knowledge as `select` takes them.
     """
 
     def __init__(
@@ -36,22 +45,55 @@ class Problem:
         keep: Iterable[str] = (),
         **common: Any,
     ) -> None:
+        if not (data.roles.prepared and data.knowledge):
+            data = with_knowledge(data, **{name: common.get(name) for name in KNOWLEDGE})
         self.source = data
+        if data.roles.prepared:  # It may be part of another problem's table.
+            exclude = [name for name in as_list(exclude) if name in data.names]
         self.keep, exclude = column_list(data, keep), column_list(data, exclude)
-        self.settings = {**checked(COMMON, common), "exclude": exclude, "keep": self.keep}
-        self.notes: list[str] = []
         if both := [name for name in exclude if name in self.keep]:
             raise InputError(f"{both[0]!r} is both excluded and kept. Choose one.")
-        if target is not None and (missing := data.missing(target)).any():
-            data = data.take(~missing)
-            self.notes.append(f"Rows dropped because {target} is missing: {missing.sum():,}.")
-        if exclude:
+        roles = {name: common[name] for name in ARGUMENTS if common.get(name) is not None}
+        self._arguments = {
+            **checked(COMMON, common),
+            "exclude": exclude,
+            "keep": self.keep,
+            **roles,
+        }
+        self._arguments |= data.knowledge.as_options()
+        if is_oracle(self._arguments["test"]):  # It reads no rows.
+            roles = {"groups": False, "time": False}
+        data = prepare(data, target, exclude=exclude, keep=self.keep, **roles)
+        found = {role: data.roles.stated[role].column for role in data.roles.found}
+        self.settings = self._arguments | {role: name for role, name in found.items() if name}
+        self.notes: list[str] = []
+        if target is not None:
+            data = self._with_target(data, target)
+        if exclude := [name for name in exclude if name not in data.roles.given]:
             data = data.without(exclude)
         self.data = data = self._with_kept(data)
         testing = {option.name: self.settings[option.name] for option in TESTING}
-        self.ci = _fit(data, keep=self.keep, **testing)
+        self.ci = _fit(data, keep=[*self.keep, *data.roles.given], **testing)
         self.has_copies = (self.ci.encoding.variable_of >= 0).sum() > self.ci.n_variables
         self.kept_names = {self.ci.encoding.variable(name): name for name in reversed(self.keep)}
+
+    @cached_property
+    def truth(self) -> nx.DiGraph | None:
+        """The true graph as these columns show it, if one is known."""
+        from mbcore.networks.truth import as_seen
+
+        return None if self.data.truth is None else as_seen(self.data.truth, self)
+
+    def _with_target(self, data: Dataset, target: str) -> Dataset:
+        """Drop the rows that cannot be used, and say why."""
+        if not (unusable := data.missing(target)).any():
+            return data
+        if missing := self.source.missing(target).sum():
+            self.notes.append(f"Rows dropped because {target} is missing: {missing:,}.")
+        if others := unusable.sum() - missing:
+            lack = "the event is missing" if "event" in data.roles.stated else "they have no past"
+            self.notes.append(f"Rows dropped because {lack}: {others:,}.")
+        return data.take(~unusable)
 
     def _with_kept(self, data: Dataset) -> Dataset:
         """Bring back each kept number that was taken for an identifier, as a count of weeks is."""
@@ -88,14 +130,16 @@ class Problem:
     ) -> Iterator[tuple[Problem, str, int | None]]:
         """Go through the columns that are not kept, as a problem, a name and any variable.
 
-        All share this problem's work, but for those with gaps, which have rows of their own.
+        All share this problem's work, but for those with gaps or a past, which have their own.
         """
         self.ci.all_targets = True
         columns = zip(self.data.names, self.ci.encoding.variable_of.tolist(), strict=True)
         gappy = set() if whole_table else self.data.incomplete()
+        if "time" in self.data.roles.stated:
+            gappy = set(self.data.names).difference(self.data.left_out)
         for name, x in progress.steps([c for c in columns if c[1] not in self.ci.kept], label):
             if name in gappy:
-                own = Problem(self.source, name, **self.settings)
+                own = Problem(self.source, name, **self._arguments)
                 yield own, name, own.ci.encoding.variable(name)
             else:
                 yield self, name, x if x >= 0 else None
@@ -104,6 +148,8 @@ class Problem:
         """Check that a method can run here, and return its validated options."""
         if not self.ci.encoding.test.reads_rows and not method.tests:
             raise InputError(f"{method.title} makes no independence tests, so it has no oracle.")
+        for name, role in self.data.roles.stated.items():
+            check_role(method, name, role.sentence if role.found else None)
         if method.max_columns and self.ci.n_variables > method.max_columns:
             raise InputError(
                 f"{method.title} takes at most {method.max_columns:,} distinct columns, and this "
@@ -141,6 +187,18 @@ class Problem:
         if x is not None:
             registry.METHODS[method].run(self.ci, x, trace, **options)
         return trace
+
+
+def check_role(method: registry.Method, role: str, found: str | None = None) -> None:
+    """Refuse a method that cannot honour a role, which was named or else `found` in the table."""
+    if role not in method.roles:
+        lacks = {"groups": "grouped rows", "time": "a time order", "event": "censored times"}[role]
+        able = [m.name for m in registry.METHODS.values() if role in m.roles][:2]
+        raise InputError(
+            f"{f'{found} ' * bool(found)}{method.title} cannot allow for {lacks}. Choose a method "
+            f"that can, such as {' or '.join(map(repr, able))}"
+            f"{f', or give {role}=False if the rows are independent' * bool(found)}."
+        )
 
 
 def _fit(data: Dataset, **settings: Any) -> Tester:

@@ -58,8 +58,8 @@ class Result:
 
     @property
     def truth(self) -> nx.DiGraph | None:
-        """The true graph, if one is known and it covers the target."""
-        return self.data.truth if self.target in (self.data.truth or ()) else None
+        """The true graph, if one is known and it covers the target. What was excluded is hidden."""
+        return self.problem.truth if self.target in (self.data.truth or ()) else None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -68,8 +68,24 @@ class Result:
 
     @property
     def selected(self) -> list[str]:
-        """The features: the method's own, then any copy of the target, then the kept columns."""
+        """The columns: the method's own, then any copy of the target, then the kept ones."""
+        if not (roles := self.data.roles).lags:
+            return self.features
+        return list(dict.fromkeys(map(roles.source, self.features)))
+
+    @property
+    def features(self) -> list[str]:
+        """`selected` as columns of `data`, in which each lag is one, such as "price (lag 2)"."""
         return self._names(self.selection.members) + self.target_copies[:1] + self.kept
+
+    @property
+    def lags(self) -> dict[str, list[int]]:
+        """In a series, the lags that matter for each selected column. 0 is the present."""
+        roles, found = self.data.roles, dict[str, list[int]]()
+        for feature in self.features if "time" in roles.stated else ():
+            name, lag = roles.lags.get(feature, (feature, 0))
+            found.setdefault(name, []).append(lag)
+        return {name: sorted(lags) for name, lags in found.items()}
 
     @property
     def neighbours(self) -> list[str]:
@@ -88,7 +104,7 @@ class Result:
     @property
     def roles(self) -> dict[str, str]:
         """What each selected feature is to the target, as far as the method can tell."""
-        roles = dict.fromkeys(self.selected, "selected")
+        roles = dict.fromkeys(self.features, "selected")
         roles |= dict.fromkeys(self.neighbours, "neighbour") | dict.fromkeys(self.spouses, "spouse")
         roles |= dict.fromkeys(self.target_copies[:1], "copy of the target")
         return roles | dict.fromkeys(self.kept, "kept")
@@ -136,7 +152,7 @@ class Result:
         """For each selected feature that has any, the columns that could take its place."""
         encoding, equivalent = self.problem.ci.encoding, self.selection.stand_ins or {}
         found = {}
-        for name in self.selected:
+        for name in self.features:
             if (x := encoding.variable(name)) is not None:
                 alike = [n for y in (x, *equivalent.get(x, ())) for n in encoding.copies(y)]
                 found[name] = [n for n in alike if n not in (name, self.target)]
@@ -161,18 +177,29 @@ class Result:
         import networkx as nx
 
         graph = nx.DiGraph()
-        graph.add_nodes_from([self.target, *self.selected])
+        graph.add_nodes_from([self.target, *self.features])
         if self.selection.graph:
-            nodes, arcs = self.selection.graph()
+            nodes, numbered = self.selection.graph()
             graph.add_nodes_from(map(self.name, nodes))
-            graph.add_edges_from((self.name(a), self.name(b)) for a, b in arcs)
-            return graph
-        for name in self.neighbours:
-            graph.add_edges_from([(self.target, name), (name, self.target)])
-        for spouse, children in self.via.items():
-            graph.add_edges_from((spouse, child) for child in children)
-            graph.remove_edges_from((child, self.target) for child in children)
+            arcs = [(self.name(a), self.name(b)) for a, b in numbered]
+        else:
+            arcs = self._links()
+        known = self.data.knowledge
+        graph.add_edges_from(known.obeyed(arcs, graph) if known else arcs)
         return graph
+
+    def _links(self) -> list[tuple[str, str]]:
+        """Join the target to its neighbours, and meet each spouse in a collider if that can be."""
+        target, known = self.target, self.data.knowledge
+        arcs = [arc for name in self.neighbours for arc in ((target, name), (name, target))]
+        children = set()
+        for spouse, child in ((s, c) for s, through in self.via.items() for c in through):
+            arcs.append((spouse, child))
+            if known.forbids(target, child) or known.forbids(spouse, child):
+                arcs.append((child, spouse))
+            else:
+                children.add(child)
+        return [(a, b) for a, b in arcs if not (b == target and a in children)]
 
     @property
     def details(self) -> Details | None:
@@ -188,7 +215,12 @@ class Result:
     @property
     def notes(self) -> list[str]:
         """What was done to the data, and what limits the result, in plain words."""
-        notes = [*self.problem.notes, *self.problem.ci.encoding.notes, *self.selection.notes]
+        notes = [
+            *self.data.roles.sentences,
+            *self.problem.notes,
+            *self.problem.ci.encoding.notes,
+            *self.selection.notes,
+        ]
         if copies := self.target_copies:
             notes.append(
                 f"{self.target} is repeated exactly by {listed(copies)}, which usually means a "
@@ -229,6 +261,8 @@ class Result:
             **{key: getattr(self, key) for key in (*lists, *extras)},
             "settings": {key: plain(value) for key, value in self.settings.items()},
             "n_rows": self.data.n_rows,
+            "lags": self.lags,
+            "row_roles": {name: role._asdict() for name, role in self.data.roles.stated.items()},
         }
 
     def player(self) -> Any:

@@ -54,11 +54,7 @@ class Diagnosis:
         result = self.result
         if name in result.kept:
             return Finding(Cause.SET_ASIDE, "kept")
-        if name not in result.data.names or name in result.problem.settings["exclude"]:
-            return Finding(Cause.SET_ASIDE, "absent")
         x = self.ci.encoding.variable(name)
-        if x is None and result.data.varies(name):
-            return Finding(Cause.SET_ASIDE, "absent")
         if x is None or result.variable is None:
             return Finding(Cause.FEW_ROWS, "constant")
         if copy := self.mistaken_copy(name, x, belongs):
@@ -123,7 +119,7 @@ class Diagnosis:
             if with_child and (found := self.judged(e)) and step.to not in INSIDE:
                 return found
         if not children:
-            return Finding(Cause.SET_ASIDE, "child absent")
+            return Finding(Cause.LIMITS, "hidden link")
         if not self.method.finds_spouses:
             return Finding(Cause.LIMITS, "no spouses")
         places = trace.replay()
@@ -188,9 +184,6 @@ class Diagnosis:
         for z in (z for z in needed or () if z in lost):
             found = self.dropped(trace, z) if self.adjacent(target, z) else self.spouse(trace, z)
             return found.after("late" if z in late else "blocker", name(z))
-        hidden = true_neighbours(self.truth, name(target)) - {*self.ci.encoding.names}
-        if gone := sorted(hidden):
-            return self.of(gone[0], True).after("blocker", gone[0])
         return Finding(Cause.LIMITS, "descendant")
 
     def false_spouse(self, trace: Trace, move: Step, x: int) -> Finding:

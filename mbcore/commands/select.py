@@ -11,10 +11,11 @@ from __future__ import annotations
 
 import argparse
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mbcore.commands import arguments, output
+from mbcore.commands import arguments, output, roles
 from mbcore.errors import unknown
 from mbcore.methods import registry
 from mbcore.words import listed
@@ -32,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-t", "--target", required=True, metavar="NAME", help="the column to explain")
     add("-m", "--method", default="dcmb", metavar="NAME", help="see below (default: dcmb)")
     add("--truth", metavar="FILE", help="a true graph to score against")
+    add("--knowledge", metavar="FILE", help="tiers and edges, in Tetrad's knowledge format")
     add("--why", action="append", default=[], metavar="NAME", help="explain why this is in or out")
     add("--trust", action="store_true", help="add stability, effect sizes and held-out accuracy")
     add(
@@ -45,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace files that exist")
     arguments.add_output(parser)
     arguments.add_options(parser)
+    roles.add_flags(parser)
     arguments.add_reading(parser)
 
 
@@ -62,9 +65,10 @@ def run(args: argparse.Namespace) -> None:
             from mbcore.networks.graph_files import read_graph
 
             data = data.with_truth(read_graph(args.truth, data.names))
-        result = select(data, args.target, method.name, **arguments.options(args))
-        if data.truth is not None:
-            blanket = true_blanket(data.truth, result.target)
+        options = arguments.options(args) | roles.options(args)
+        result = select(data, args.target, method.name, knowledge=args.knowledge, **options)
+        if result.problem.truth is not None:
+            blanket = true_blanket(result.problem.truth, result.target)
             extras["truth"] = {
                 "blanket": sorted(blanket),
                 **score(result.selected, blanket)._asdict(),
@@ -83,7 +87,7 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         output.print_json(
             result.to_dict()
-            | {"reading": list(data.notes), "left_out": dict(data.left_out)}
+            | {"reading": list(data.notes), "left_out": {**data.left_out, **result.data.left_out}}
             | extras
         )
     else:
@@ -118,13 +122,15 @@ def _trust_as_data(trust: Trust) -> dict[str, Any]:
 
 
 def _print_result(result: Result) -> None:
-    selected, title = result.selected, registry.METHODS[result.method].title
-    offered = len(result.data.names) - len(result.data.left_out) - 1
+    selected, title = result.features, registry.METHODS[result.method].title
+    offered = len(result.data.names) - len(
+        {*result.data.left_out, *result.data.roles.given, result.target}
+    )
     print(
         f"{title} selected {len(selected):,} of {offered:,} features for "
         f"{output.printable(result.target)}, from {result.data.n_rows:,} rows.\n"
     )
-    roles, stand_ins = result.roles, result.stand_ins
+    parts, stand_ins = result.roles, result.stand_ins
     scores, probabilities = result.scores or {}, result.probabilities or {}
     remarks = dict.fromkeys(result.recovered, "recovered by OR")
     remarks |= dict.fromkeys(result.unverified, "unverified: too few rows to challenge it")
@@ -134,7 +140,7 @@ def _print_result(result: Result) -> None:
             (
                 (
                     name,
-                    roles[name],
+                    parts[name],
                     f"{probabilities[name]:.2f}" if name in probabilities else "",
                     f"{scores[name]:.4g}" if name in scores else "",
                     listed(stand_ins.get(name, [])),
@@ -146,14 +152,22 @@ def _print_result(result: Result) -> None:
     else:
         print("No feature tells enough about the target in these rows.")
     lines = [f"Note: {note}" for note in (*result.data.notes, *result.notes)]
-    if result.data.left_out:
-        lines.insert(0, f"Not used as features: {listed(result.data.left_out)}.")
+    lines += [f"To undo the {role} found, give --no-{role}." for role in result.data.roles.found]
+    lines[:0] = _left_out(result.data.left_out)
     if result.untestable:
         lines.insert(0, f"Too few rows to test: {listed(result.untestable)}.")
     if result.removed:
         lines.insert(0, f"Removed by AND: {listed(result.removed)}.")
     if lines:
         print("", *map(output.printable, lines), sep="\n")
+
+
+def _left_out(reasons: Mapping[str, str]) -> list[str]:
+    """Name the columns that are no features, a line for each reason."""
+    names: dict[str, list[str]] = {}
+    for name, reason in reasons.items():
+        names.setdefault(reason.rstrip("."), []).append(name)
+    return [f"Not used as features: {listed(alike)} ({why})." for why, alike in names.items()]
 
 
 def _print_extras(result: Result, extras: dict[str, Any]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Mapping
 from pprint import pformat
+from textwrap import wrap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import mbcore
@@ -59,6 +60,7 @@ def script(result: Result, origin: Origin | None = None) -> str:
         f"if data.hash != {data.hash!r}:",
         "    print('This is not the table that the selection was made on.')",
         "",
+        *(f"# {line}" for role in result.data.roles.sentences for line in _comment(role)),
         "result = mbcore.select(",
         "    data,",
         f"    {result.target!r},",
@@ -77,3 +79,7 @@ def _own_test(function: Any) -> str:
     if module != "__main__" and getattr(sys.modules.get(module), name, None) is function:
         return f"from {module} import {name} as own_test"
     return f"own_test = ...  # Put your function {name!r} here."
+
+
+def _comment(sentence: str) -> list[str]:
+    return wrap("".join(c if c.isprintable() else " " for c in sentence), 96)

@@ -77,7 +77,7 @@ def test_exported_code_repeats_the_run_and_trust_is_plain_data(run, tmp_path):
 def test_a_column_made_from_the_target_is_flagged(run):
     frame = mbcore.read_table("lucas.csv").to_frame()
     frame.assign(bill=(frame.Smoking == "yes") * 100 + frame.index % 37 / 7).to_csv("leak.csv")
-    assert "Not used as features: X1." in run("select leak.csv -t Smoking")[1]
+    assert "Not used as features: X1 (" in run("select leak.csv -t Smoking")[1]
     assert (
         "Possible leak, all but determining the target: bill."
         in run("select leak.csv -t Smoking")[1]
