@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mbcore.independence import walk
+from mbcore.independence.gaps import find_gaps
 from mbcore.independence.memo import Memo
 from mbcore.independence.outcomes import CITest, Outcome, Query
 from mbcore.independence.search import Search
@@ -116,6 +117,7 @@ class Tester:
         try:
             return self._local.workspace
         except AttributeError:
-            space = self._local.workspace = walk.Workspace(self.statistic, self.alpha)
+            gaps = find_gaps(self.encoding.columns)
+            space = self._local.workspace = walk.Workspace(self.statistic, self.alpha, gaps)
             self._cursors.append(space.cursor)
             return space

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mbcore.independence.chi2 import chi2_log_p, surely_enough
+from mbcore.independence.gaps import Gaps, hides
 from mbcore.independence.statistic import Statistic
 from mbcore.kernels import Kernel, direct, kernel, part
 
@@ -56,12 +57,13 @@ class Scratch(NamedTuple):
     budget: float
     """A test is undecided if (weight[x] − 1)(weight[y] − 1)·∏ weight[given] exceeds this."""
     log_alpha: float
+    gaps: Gaps
 
 
 class Workspace:
     """The walk of one statistic, with its table and scratch for one thread."""
 
-    def __init__(self, statistic: Statistic, alpha: float) -> None:
+    def __init__(self, statistic: Statistic, alpha: float, gaps: Gaps) -> None:
         p = len(statistic.weight) + 1
         given, xs, df = np.empty((3, p), np.int32)
         enough, values = np.empty((2, p))
@@ -69,7 +71,7 @@ class Workspace:
         self.table = statistic.table()
         self.scratch = Scratch(
             *(self.cursor, self.active, given, xs, enough, values, df, np.full(256, -1.0)),
-            *(statistic.weight, float(statistic.budget), math.log(alpha)),
+            *(statistic.weight, float(statistic.budget), math.log(alpha), gaps),
         )
         # An empty question has the types checked, and the walk compiled, once.
         nothing = bytearray(1), np.empty(0), np.empty((0, 0), np.int32), array("i", [0] * _HEADER)
@@ -125,7 +127,7 @@ def _walk(
         work = _measure(table, target, given, s.xs[:k], s.enough, s.statistic, s.df)  # noqa: F821
         cursor[TESTS] += k
         cursor[_WORK] += _PAUSE_AFTER + 1 if flags & STEP else work + 1000
-        if _judge(s, status, log_p, sets, k, given[n_given:], question[_NOTE], flags):
+        if _judge(s, status, log_p, sets, k, given, question):
             left = _set_aside(active, status, left)
 
     cursor[PAUSED], cursor[LEFT], cursor[SUBSET] = 0, left, size
@@ -226,11 +228,11 @@ def _judge(
     log_p: np.ndarray,
     sets: np.ndarray,
     k: int,
-    subset: np.ndarray,
-    note: int,
-    flags: int,
+    given: np.ndarray,
+    question: Any,
 ) -> bool:
     """Record each independence and each weakest dependence; say if any candidate was separated."""
+    subset, note, flags = given[question[_N_GIVEN] :], question[_NOTE], question[_FLAGS]
     separated = False
     for i in range(k):
         x, statistic, df = np.uint32(s.xs[i]), s.statistic[i], np.uint32(s.df[i])
@@ -240,6 +242,8 @@ def _judge(
         known = tabled and statistic <= s.independent_below[df]
         value = math.nan if known and not flags & RANK_SEPARATED else chi2_log_p(statistic, df)
         if known or value > s.log_alpha:
+            if hides(s.gaps, s.xs[i], question[_TARGET], given):
+                continue
             status[x], separated = SEPARATED, True
             if tabled:
                 s.independent_below[df] = max(statistic, s.independent_below[df])
