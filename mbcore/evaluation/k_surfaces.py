@@ -15,7 +15,7 @@ from mbcore.methods.k_grid import KGrid
 from mbcore.methods.registry import METHODS
 from mbcore.methods.sa_dcmb import FEW_ROWS, MANY_ROWS, Region, conjectured
 from mbcore.networks.network import Network
-from mbcore.networks.truth import Score, score, true_blanket
+from mbcore.networks.truth import Score, as_seen, score, true_blanket
 from mbcore.problem import Problem
 from mbcore.result import Result
 
@@ -51,7 +51,9 @@ def surface(data: Dataset, **options: Any) -> Surface:
     common, own = split_options(METHODS["dcmb"], options)
     targets = Problem(data, **common).each_target(f"Every target on {data.n_rows:,} rows")
     scores = [
-        _scores(problem, name, x, true_blanket(truth, name), own["correct_neighbours"])
+        _scores(
+            problem, name, x, true_blanket(as_seen(truth, problem), name), own["correct_neighbours"]
+        )
         for problem, name, x in targets
     ]
     total = sum(scores, np.zeros((len(KS), len(KS), len(MEASURES))))

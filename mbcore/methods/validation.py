@@ -97,6 +97,7 @@ class _Part:
 
 
 def _splits(data: Dataset, target: str, folds: int | None, seed: int) -> list[Split]:
-    """Split the rows into stratified folds or, with no `folds`, hold out one in ten."""
+    """Split the rows into folds or, with no `folds`, hold out one of ten: in time, the last."""
     count = min(folds or 10, data.n_rows)
-    return splits(data, target, count, seed)[: count if folds else 1] if count > 1 else []
+    every = splits(data, target, count, seed) if count > 1 else []
+    return every if folds else every[:1] if data.roles.time is None else every[-1:]
