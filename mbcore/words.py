@@ -1,5 +1,6 @@
 """Lists and counts, as every message and sentence writes them."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -21,3 +22,14 @@ def listed(
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def brief(value: float, spread: float) -> str:
+    """Write a number with just enough digits to tell it from others of this spread."""
+    if not 1e-6 <= spread < 1e15:
+        return f"{value:.3g}"
+    for unit, suffix in ((1e9, "bn"), (1e6, "M"), (1e3, "k")):
+        if spread >= 5 * unit and value:
+            return brief(value / unit, spread / unit) + suffix
+    digits = max(0, 1 - math.floor(math.log10(spread)))
+    return f"{round(value, digits) + 0.0:.15g}".replace("-", "−")
