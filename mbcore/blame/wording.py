@@ -39,8 +39,7 @@ FINDINGS = {
     "constant": "A column that never varies cannot be tested. More rows might vary it.",
     "copy": "No test can tell two copies apart.",
     "kept": "You asked to keep it.",
-    "absent": "It is excluded, or is no usable column of the table.",
-    "child absent": "The child that they share is no usable column of the table.",
+    "hidden link": "It is linked through a hidden variable, and shares no child that can be seen.",
     "no tests": "{method} goes by scores, not by tests, so no one test is at fault.",
     "no spouses": "{method} does not look for spouses, which tell nothing until a child is known.",
     "relevant": "It does tell something about {T}, and {method} asks no more than that.",
@@ -92,7 +91,7 @@ def repair(found: Repair) -> str:
 
 def remedy(blame: Blame) -> str:
     """Say whether OR or AND would put an error right, and from which k."""
-    if blame.finding.how in ("kept", "absent"):
+    if blame.finding.how == "kept":
         return ""
     said = " ".join(map(repair, blame.repairs)) or "Neither OR nor AND alone repairs it, at any k."
     if blame.start is blame.result:

@@ -71,9 +71,12 @@ def why(result: Result, name: str) -> Explanation:
     >>> result.why("Allergy").summary
     'Allergy is in, as a spouse of Lung_cancer through Coughing.'
     """
-    source = result.problem.source
-    name = source.names[source.position(str(name))]
-    selected = name in result.selected
+    source, roles = result.problem.source, result.data.roles
+    if (name := str(name)) not in roles.lags:
+        name = source.names[source.position(name)]
+        if name not in result.features:  # It may be in through an earlier value alone.
+            name = next((f for f in result.features if roles.source(f) == name), name)
+    selected = name in result.features
     blame = None if name == result.target else blame_for(result, name)
     if fate := wording.runs.aside(result, name):
         return Explanation(name, selected, [fate], blame=blame)
@@ -84,7 +87,7 @@ def why(result: Result, name: str) -> Explanation:
     sentences = [
         wording.runs.standing(result, name)
         if original == name
-        else wording.runs.copied(name, original, original in result.selected)
+        else wording.runs.copied(name, original, original in result.features)
     ]
     sentences += filter(None, [wording.runs.ranked(result, original)])
     if not registry.METHODS[result.method].pseudocode:

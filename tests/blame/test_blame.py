@@ -10,6 +10,7 @@ import mbcore
 from mbcore.blame import Cause, blame
 from mbcore.independence.oracle import without_rows
 from mbcore.networks.d_separation import witness
+from mbcore.networks.truth import true_blanket
 
 TESTING = [name for name, method in mbcore.METHODS.items() if method.tests and name != "sa-dcmb"]
 
@@ -49,7 +50,7 @@ def test_every_error_has_a_cause_that_holds(method):
         for target in draw.sample([*data.to_frame().nunique().loc[lambda n: n > 1].index], 3):
             result = mbcore.select(data, target, method, max_conditioning=cap)
             blamed = blame(result)
-            assert set(blamed) == set(result.selected) ^ set(network.blanket(target))
+            assert set(blamed) == set(result.selected) ^ true_blanket(result.truth, target)
             for found in blamed.values():
                 check(found, data, network.graph, cap)
                 errors += 1
@@ -116,11 +117,11 @@ def test_with_perfect_tests_only_the_method_or_the_cap_is_to_blame():
     assert blame(mbcore.select(data, "T", "mmpc", test="oracle"))["C"].cause is Cause.LIMITS
 
 
-def test_an_excluded_member_is_blamed_for_what_it_would_have_blocked():
+def test_what_stands_in_for_an_excluded_member_is_no_error():
     data = mbcore.load_network("lucas").sample(5000, seed=0)
-    blamed = blame(mbcore.select(data, "Lung_cancer", "dcmb", exclude=["Smoking"]))
-    assert blamed["Smoking"].cause is blamed["Yellow_Fingers"].cause is Cause.SET_ASIDE
-    assert blamed["Yellow_Fingers"].through == ["Smoking"]
+    result = mbcore.select(data, "Lung_cancer", "dcmb", exclude=["Smoking"])
+    assert "Yellow_Fingers" in result.selected
+    assert not {"Smoking", "Yellow_Fingers"} & set(blame(result))
 
 
 def test_blame_needs_a_truth():

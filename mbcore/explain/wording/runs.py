@@ -157,7 +157,10 @@ def aside(result: Result, name: str) -> str | None:
     if name in result.target_copies:
         fate = "is in" if name in result.selected else "could stand in for the copy selected"
         return f"{x} {fate}: it repeats {named(result.target)} exactly, which usually means a leak."
-    if (variable := problem.ci.encoding.variable(name)) in problem.ci.kept:
+    variable = problem.ci.encoding.variable(name)
+    if variable in problem.ci.kept and variable not in problem.kept_names:
+        return f"{x} is out: it is part of the past, which every feature has to improve on."
+    if variable in problem.ci.kept:
         return f"{x} is out: it is an exact copy of {named(result.name(variable))}, which you kept."
     if variable is None:
         reason = result.data.left_out.get(name, "it never varies in these rows").rstrip(".")
