@@ -11,31 +11,32 @@ with frame.page("MICI", method="mici") as choice:
         "Learning the graph", choice.key, lambda: Analysis(result), shared=not choice.private
     )
 
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        frame.heading(f"What is relevant to {choice.target}?", choice.title)
-        figures = analysis.counts()
-        if analysis.differences:
-            figures["edges that differ"] = analysis.differences.shd
-        frame.figures({label: f"{count:,}" for label, count in figures.items()})
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="sentence"):
+    top = st.container(horizontal=True, vertical_alignment="center")
+    with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
         st.markdown(analysis.headline(text.names), width="stretch")
         reach = graphs.reach(analysis.truth or analysis.learnt, choice.target)
+    panels = analysis.panels(reach)
+    with top:
+        frame.heading(f"What is relevant to {choice.target}?", choice.title)
+        counts = {label: f"{count:,}" for label, count in analysis.counts().items()}
+        frame.figures(counts | analysis.differing(panels[0]))
 
     ranking, drawing = st.columns([1, 3], gap="xsmall")
     ranking.html(analysis.ranking())
     with drawing:
         graphs.show(
-            analysis.panels(reach),
+            panels,
             "mici",
             on_pick=lambda name: state.change(target=name),
             height=410,
-            edge_legend=analysis.edge_legend(),
+            edge_legend=analysis.edge_legend(panels[0]),
             hint="A line with no arrow is an edge that the data cannot direct. "
             "Click a variable to make it the target.",
         )
 
     def edges() -> None:
         if analysis.differences:
+            st.caption("Over the whole graph, in view or not:")
             frame.figures({words: f"{n:,}" for words, n in analysis.edge_counts().items()})
         st.dataframe(analysis.edge_table(), hide_index=True)
 

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import xlogy
 
 from mbcore.independence.g2 import ROWS_PER_DF
 from mbcore.independence.oracle import oracle
-from mbcore.independence.outcomes import CITest, Outcome
+from mbcore.independence.outcomes import CITest, Outcome, Query
 from mbcore.independence.tester import Tester
 from mbcore.networks.d_separation import Path, witness
 from mbcore.trace import INSIDE, Kind, Step, Trace
@@ -38,6 +37,8 @@ class Stratum(NamedTuple):
 
     @property
     def g2(self) -> float:
+        from scipy.special import xlogy
+
         terms = xlogy(self.observed, self.observed) - xlogy(self.observed, self.expected)
         return max(0.0, 2 * float(terms.sum()))
 
@@ -206,12 +207,17 @@ def of_step(result: Result, step: Step, x: int) -> Evidence | None:
         return None
     if step.sets is not None:
         return Evidence(result, x, step.query.target, tuple(step.sets[x]))
-    tried = result.problem.ci.tests(step.query, x)
+    return weakest(result, step.query, x)
+
+
+def weakest(result: Result, query: Query, x: int) -> Evidence | None:
+    """Return the test of a search that comes nearest to separating `x`, if it makes any."""
+    tried = result.problem.ci.tests(query, x)
     decided = [pair for pair in tried if pair[1].outcome is not Outcome.UNDECIDED]
     if not tried:
         return None
     given, _ = max(decided, key=lambda pair: pair[1].log_p) if decided else tried[0]
-    return Evidence(result, x, step.query.target, given)
+    return Evidence(result, x, query.target, given)
 
 
 def deciding(result: Result, trace: Trace, x: int) -> Evidence | None:

@@ -45,8 +45,11 @@ def equivalence_class(dag: nx.DiGraph) -> nx.DiGraph:
 
 
 def differences(learnt: nx.DiGraph, dag: nx.DiGraph) -> Differences:
-    """Compare a learnt graph with the equivalence class of `dag`, on the learnt graph's nodes."""
-    true = equivalence_class(dag).subgraph(learnt)
+    """Compare a learnt graph with the equivalence class of `dag`.
+
+    A true edge is missing also if the learnt graph lacks one of its ends.
+    """
+    true = equivalence_class(dag)
     result = Differences()
     for a, b in each_edge(learnt):
         undirected, along, against = learnt.has_edge(b, a), true.has_edge(a, b), true.has_edge(b, a)

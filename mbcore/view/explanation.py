@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -44,6 +45,12 @@ def html(explanation: Explanation) -> str:
             tests["The test behind the error"] = blame.evidence
     shown = "".join(_test(title, test) for title, test in tests.items() if test)
     return f'<div class="mb-why"><div>{"".join(story)}</div>{shown and f"<div>{shown}</div>"}</div>'
+
+
+def of_tests(tests: Mapping[str, Evidence]) -> str:
+    """Return single tests side by side, under their titles. It needs `css()`."""
+    shown = "".join(f"<div>{_test(escape(title), test)}</div>" for title, test in tests.items())
+    return f'<div class="mb-why even">{shown}</div>'
 
 
 def _blame(blame: Blame) -> str:

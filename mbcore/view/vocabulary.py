@@ -67,12 +67,26 @@ MARKS: dict[str, Mark] = {
         "removed by AND", "Admitted at first, and taken out by the AND rule.", *_AMBER,
         "triangle-down", line="dotted", badge="−AND", pattern="-"),
     "misdirected": Mark(
-        "wrong direction", "A true edge, but not directed as it should be.", *_AMBER,
+        "reversed", "A true edge that points the wrong way.", *_AMBER,
         "triangle-left", line="dotted"),
+    "unoriented": Mark(
+        "left undirected", "A true edge whose direction data could tell.", *_GREY,
+        "line-ew-open", line="dotted"),
+    "overoriented": Mark(
+        "directed without grounds", "A true edge whose direction no data can tell.", *_GREEN,
+        "triangle-right", line="dashed"),
     "unverified": Mark(
         "unverified", "Selected, but there were too few rows to challenge it.", *_GREY,
         "hexagon-open", line="dotted", badge="?", pattern="."),
     "kept": Mark("kept", "Included because you asked for it.", *_INK, "pentagon", badge="kept"),
+    "picked": Mark("picked", "Chosen by you.", *_BLUE, "square-open"),
+    "known": Mark("known", "Given in the test.", *_INK, "square-dot", badge="known"),
+    "hidden": Mark("hidden", "In the network, but not measured.", *_GREY, "circle-x-open",
+        line="dashed"),
+    "set": Mark("set", "Forced to one value.", *_AMBER, "cross", badge="set"),
+    "random": Mark("made random", "Cut from its causes.", *_AMBER, "asterisk-open", badge="random"),
+    "cut": Mark("cut", "An edge that an intervention removes.", *_AMBER, "x-open", line="dotted"),
+    "stable": Mark("stable", "Holds in every environment.", *_GREEN, "diamond", badge="stable"),
 }
 # fmt: on
 

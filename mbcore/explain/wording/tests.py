@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from mbcore.explain.evidence import Evidence
 from mbcore.explain.wording.phrases import named, names, once, p_value
 from mbcore.independence.outcomes import Outcome
@@ -74,7 +76,11 @@ def drawn(path: Path) -> str:
 
 def truth(evidence: Evidence) -> str:
     """Say what the true graph has between the two variables of a test."""
-    path, given = evidence.path, evidence.names[2]
+    return of_path(evidence.path, evidence.names[2])
+
+
+def of_path(path: Path | None, given: Collection[str]) -> str:
+    """Say why a path is open, or what blocks it."""
     if path is None:
         return "no path joins them"
     if path.blocker is None:

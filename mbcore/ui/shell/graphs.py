@@ -37,10 +37,9 @@ def show(
     *,
     on_pick: Callable[[str], None] | None = None,
     on_ask: Callable[[str], None] | None = None,
-    legend: bool = True,
     **look: Any,
 ) -> None:
-    """Draw panels side by side over one legend; `look` goes to `view.graph.payload`.
+    """Draw panels side by side over one legend; `look` goes to `drawing.payload`.
 
     A click on a node calls `on_pick` with its name before the page runs again. A right click
     or Shift-click calls `on_ask`.
@@ -57,8 +56,7 @@ def show(
     actions = [name for name, on in (("pick", on_pick), ("ask", on_ask)) if on]
     component(
         key=key,
-        data={**drawing.payload(panels, **look), "actions": actions}
-        | ({} if legend else {"legend": []}),
+        data={**drawing.payload(panels, **look), "actions": actions},
         on_pick_change=lambda: hear("pick", on_pick),
         on_ask_change=lambda: hear("ask", on_ask),
     )

@@ -14,16 +14,20 @@ from mbcore.view import player
 from mbcore.view.player import Playback, plays
 from mbcore.view.player.playback import Start
 
-__all__ = ["download", "plays", "show"]
+__all__ = ["HOST", "download", "linked_place", "listeners", "plays", "requested", "show"]
 
+HOST = """
+// A value that is set again must count as a change, so each carries the time.
+function hostOf(playback, setStateValue, linked) {
+  const need = (key) => setStateValue("need", [playback?.id, key]);
+  const moved = (step, zoom) => setStateValue("place", [step, zoom, Date.now()]);
+  return { need, moved: linked ? moved : undefined };
+}
+"""
 _MOUNT = """
 export default function ({ parentElement, data, setStateValue }) {
-  const root = parentElement.querySelector(".mb-player");
-  const need = (key) => setStateValue("need", [data.playback.id, key]);
-  const moved = (place) => {
-    if (place !== (root.told ?? data.start)) setStateValue("step", (root.told = place));
-  };
-  play(root, data, { need, moved: data.fills ? moved : undefined });
+  const host = hostOf(data.playback, setStateValue, data.fills);
+  play(parentElement.querySelector(".mb-player"), data, host);
 }
 """
 _HEIGHT, _FILLING = 560, "max(520px, 100vh - 122px)"
@@ -39,7 +43,7 @@ def show(
     zoom: str = "decisions",
     fills: bool = False,
 ) -> None:
-    """Play a result's steps, by "phases", "decisions" or "tests".
+    """Play a result's steps, by "phases", "decisions" or "tests", or as "practice".
 
     It opens `at` a place in `result.trace.steps`, at the first step that a function accepts, or at
     "correction", "mistake" or "end". A player that `fills` its page keeps its place in the link.
@@ -48,31 +52,47 @@ def show(
     playback = work.run(label, result, partial(Playback, result))
     if playback is None:
         return
-    start = (state.param("step") if fills else None) or playback.place(at)
     size = _FILLING if fills else f"{height or _HEIGHT}px"
-    _mount(
-        playback,
-        key,
-        {"start": start, "compact": compact, "height": size, "zoom": zoom, "fills": fills},
-    )
+    look = {"start": playback.place(at), "compact": compact, "height": size, "zoom": zoom}
+    _mount(playback, key, look, fills)
 
 
 @st.fragment
-def _mount(playback: Playback, key: str, look: dict[str, Any]) -> None:
+def _mount(playback: Playback, key: str, look: dict[str, Any], fills: bool) -> None:
     """Draw the player. Its requests run only this again, and not the page."""
+    component = st.components.v2.component(
+        "mb_player", html=player.markup(), css=player.css(), js=player.script() + HOST + _MOUNT
+    )
+    data = {"playback": playback.data, "more": requested(playback, key), "fills": fills}
+    component(key=key, data=data | look | (linked_place() if fills else {}), **listeners(key))
+
+
+def requested(playback: Playback | None, key: str) -> list[tuple[str, Any]]:
+    """Return the detail that the player under `key` has asked for, if any."""
+    match st.session_state.get(key, {}).get("need"):
+        case [playback_id, str(detail)] if playback and playback_id == playback.data["id"]:
+            return [(detail, playback.detail(detail))]
+    return []
+
+
+def linked_place() -> dict[str, str]:
+    """Return the step and the zoom level that the link holds."""
+    values = {"start": state.param("step"), "zoom": state.param("zoom")}
+    return {name: value for name, value in values.items() if value}
+
+
+def listeners(key: str) -> dict[str, Any]:
+    """Return the callbacks of a component that holds a player."""
+    drawn_for = state.settings()
 
     def moved() -> None:
-        state.set_param("step", str(st.session_state[key].get("step"))[:40])
+        # A place that arrives after the settings have changed belongs to another run.
+        match st.session_state[key].get("place"):
+            case [str(step), str(zoom), _] if state.settings() == drawn_for:
+                state.set_param("step", step[:40])
+                state.set_param("zoom", None if zoom == "decisions" else zoom[:40])
 
-    more = []
-    match st.session_state.get(key, {}).get("need"):
-        case [playback_id, str(detail)] if playback_id == playback.data["id"]:
-            more.append((detail, playback.detail(detail)))
-    component = st.components.v2.component(
-        "mb_player", html=player.markup(), css=player.css(), js=player.script() + _MOUNT
-    )
-    data = {"playback": playback.data, "more": more, **look}
-    component(key=key, data=data, on_need_change=lambda: None, on_step_change=moved)
+    return {"on_need_change": lambda: None, "on_place_change": moved}
 
 
 def download(result: Result) -> None:

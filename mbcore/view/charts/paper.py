@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from mbcore.view.charts import theme
 from mbcore.view.graph import layout
 from mbcore.view.graph.blanket import Blanket
-from mbcore.view.graph.drawing import Panel
+from mbcore.view.graph.drawing import Panel, frame
 from mbcore.view.vocabulary import MARKS
 
 if TYPE_CHECKING:
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from mbcore.blame.relevancy import Relevancy
 
+_ROW = 54
+"""Rows stand close, so that two pictures fit one above the other at full size."""
 _MARKS = {
     (True, True): "correct",
     (True, False): "false_positive",
@@ -33,13 +35,19 @@ def side_by_side(blankets: dict[str, Blanket]) -> list[Panel]:
     assert first.truth is not None
     concerned = (name for blanket in blankets.values() for name in blanket.concerned)
     names = list(dict.fromkeys([first.target, *concerned]))
-    positions = layout.layered(first.truth.subgraph(names))
+    positions = layout.compact(layout.layered(first.truth.subgraph(names), aspect=0.85), _ROW)
     positions = layout.extend(positions, dict.fromkeys(names, first.target))
     return [
         replace(b.found(names, positions), title=title, subtitle=f"F1 {b.score.f1:.2f}")
         for title, b in blankets.items()
         if b.score
     ]
+
+
+def full_height(panel: Panel) -> int:
+    """Return the height at which a panel's names are drawn at full size."""
+    _, top, _, bottom = frame(panel.positions)
+    return round(bottom - top) + layout.HEIGHT
 
 
 def _marked(points: list[Relevancy], mark: str) -> list[Relevancy]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from mbcore.view import vocabulary
 from mbcore.view.document import document, literal
 from mbcore.view.graph import layout
+from mbcore.view.graph.narrow import narrowed
 from mbcore.view.vocabulary import MARKS
 
 
@@ -33,6 +34,12 @@ class Edge:
     weight: float | None = None
     """From 0 to 1, drawn as thickness."""
     note: str = ""
+    ends: tuple[str, str] | None = None
+    """The marks "tail", "arrow" or "circle" at the source and target, overriding `directed`."""
+
+    @property
+    def drawn_ends(self) -> tuple[str, str]:
+        return self.ends or ("tail", "arrow" if self.directed else "tail")
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,7 @@ def payload(
     height: int = 420,
     columns: int | None = None,
     hint: str = "",
+    legend: bool = True,
     edge_legend: dict[str, str] | None = None,
 ) -> dict[str, object]:
     """Return what `graph.js` draws. `edge_legend` gives words for the marks that edges carry."""
@@ -59,7 +67,7 @@ def payload(
     return {
         "panels": [_panel(panel) for panel in panels],
         "marks": vocabulary.as_json(),
-        "legend": [key for key in MARKS if key in used],
+        "legend": [key for key in MARKS if legend and key in used],
         "edgeLegend": list((edge_legend or {}).items()),
         "height": height,
         "columns": columns or len(panels),
@@ -68,19 +76,20 @@ def payload(
 
 
 def _panel(panel: Panel) -> dict[str, object]:
-    at = panel.positions
-    drawn = {node.name: at[node.name] for node in panel.nodes}
-    nodes = [
-        {**vars(n), "x": at[n.name][0], "y": at[n.name][1], "width": layout.width(n.name)}
-        for n in sorted(panel.nodes, key=lambda node: at[node.name][::-1])
-    ]
-    edges = [{**vars(e), "bend": layout.bend(drawn, e.source, e.target)} for e in panel.edges]
+    nodes = sorted(panel.nodes, key=lambda node: panel.positions[node.name][::-1])
+
+    def arranged(at: layout.Positions) -> dict[str, object]:
+        drawn = {node.name: at[node.name] for node in nodes}
+        bends = [layout.bend(drawn, edge.source, edge.target) for edge in panel.edges]
+        return {"at": list(drawn.values()), "bends": bends, "frame": frame(at)}
+
     return {
         "title": panel.title,
         "subtitle": panel.subtitle,
-        "nodes": nodes,
-        "edges": edges,
-        "frame": frame(at),
+        "nodes": [{**vars(node), "width": layout.width(node.name)} for node in nodes],
+        "edges": [{**vars(edge), "ends": edge.drawn_ends} for edge in panel.edges],
+        "wide": arranged(panel.positions),
+        "narrow": arranged(narrowed(panel.positions)),
     }
 
 

@@ -1,6 +1,9 @@
 // Draws the payload of drawing.py. vis-network draws the edges and handles the pointer; each node is
 // a real button laid over its canvas, so that it has sharp text, keyboard focus and a spoken name.
 
+const PHONE = matchMedia("(max-width: 600px)");
+const PHONE_WIDTH = 340;
+
 function element(tag, className, parent, text = "") {
   const made = Object.assign(document.createElement(tag), { className, textContent: text });
   return parent.appendChild(made);
@@ -29,6 +32,7 @@ class GraphPanel {
     this.buttons = new Map();
     // The wheel scrolls the page; with Ctrl, or as a pinch, it zooms.
     this.stage.addEventListener("wheel", (e) => e.ctrlKey || e.stopPropagation(), true);
+    this.leaveSwipes();
     this.network = new vis.Network(this.canvas, {}, {
       physics: false,
       autoResize: false,
@@ -38,13 +42,29 @@ class GraphPanel {
     });
     this.canvas.firstChild.tabIndex = -1; // The keyboard goes to the nodes.
     this.listen();
-    this.observer = new ResizeObserver(() => this.fit());
+    this.observer = new ResizeObserver(() => (this.narrow === PHONE.matches ? this.fit() : this.arrange()));
     this.observer.observe(this.stage);
+  }
+
+  // A finger scrolls the page, and a tap picks a node. Only a picture that was zoomed takes drags.
+  leaveSwipes() {
+    const { stage } = this;
+    let tapping = false;
+    stage.addEventListener("pointerdown", (event) => {
+      tapping = event.pointerType === "touch" && !stage.classList.contains("zoomed");
+      if (tapping) event.stopPropagation();
+    }, true);
+    stage.addEventListener("click", (event) => {
+      if (!tapping || !event.detail) return;
+      const node = this.data.nodes[this.network.getNodeAt({ x: event.offsetX, y: event.offsetY })];
+      this.point(node);
+      if (node) this.group.act(node.name, false);
+    });
   }
 
   listen() {
     const { network, group } = this;
-    network.on("afterDrawing", () => this.follow());
+    network.on("afterDrawing", (pen) => (this.follow(), this.drawCircles(pen)));
     network.on("click", ({ nodes, event }) => {
       if (nodes.length) group.act(this.data.nodes[nodes[0]].name, event.srcEvent.shiftKey);
     });
@@ -64,23 +84,34 @@ class GraphPanel {
   }
 
   draw(data, height) {
-    this.data = data;
+    Object.assign(this, { data, height });
     this.title.textContent = data.title;
     this.subtitle.textContent = this.subtitle.title = data.subtitle;
-    this.stage.style.height = `${height}px`;
-    const ids = new Map(data.nodes.map((node, id) => [node.name, id]));
+    const ids = (this.ids = new Map(data.nodes.map((node, id) => [node.name, id])));
     for (const [name, button] of this.buttons) {
       if (!ids.has(name)) button.remove(), this.buttons.delete(name);
     }
     const focused = this.layer.querySelector(":focus")?.dataset.name;
     const entry = data.nodes.find((n) => (ids.has(focused) ? n.name === focused : n.marks.includes("target")));
     data.nodes.forEach((node) => this.dress(node, node === (entry ?? data.nodes[0])));
+    this.arrange();
+  }
+
+  // On a phone the narrow layout is used, and the panel is as tall as its picture.
+  arrange() {
+    if (!this.data) return;
+    const { data, ids } = this;
+    this.narrow = PHONE.matches;
+    const { at, bends, frame } = this.narrow ? data.narrow : data.wide;
+    const [left, top, right, bottom] = (this.frame = frame);
+    const tall = (bottom - top + 16) * Math.min(1, PHONE_WIDTH / (right - left)) + 12;
+    this.stage.style.height = `${this.narrow ? tall : this.height}px`;
     this.network.setData({
-      nodes: data.nodes.map(({ x, y, width }, id) => ({
-        id, x, y, widthConstraint: width + 2, heightConstraint: 30,
+      nodes: data.nodes.map(({ width }, id) => ({
+        id, x: at[id][0], y: at[id][1], widthConstraint: width + 2, heightConstraint: 30,
       })),
       edges: data.edges.map((edge, id) => ({
-        id, from: ids.get(edge.source), to: ids.get(edge.target), ...this.stroke(edge),
+        id, from: ids.get(edge.source), to: ids.get(edge.target), ...this.stroke(edge, bends[id]),
       })),
     });
     this.fit();
@@ -105,33 +136,55 @@ class GraphPanel {
     button.onblur = () => this.point(null);
   }
 
-  stroke({ mark, directed, weight, bend }) {
+  stroke({ mark, ends, weight }, bend) {
     const { dashes } = this.group.data.marks[mark];
     const faint = mark === "other";
+    const head = (end) => ({ enabled: end === "arrow", scaleFactor: 0.6 });
     return {
       color: { color: this.group.colour(mark), opacity: weight === null ? (faint ? 0.7 : 1) : 0.3 + 0.7 * weight },
       width: weight === null ? (faint ? 1.2 : 2) : 0.6 + 3 * weight,
       dashes: dashes.length ? dashes : false,
-      arrows: { to: { enabled: directed, scaleFactor: 0.6 } },
+      arrows: { from: head(ends[0]), to: head(ends[1]) },
       arrowStrikethrough: false,
       smooth: bend ? { type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) } : false,
       chosen: false,
     };
   }
 
+  // vis-network's own circles are filled, and these must be hollow.
+  drawCircles(pen) {
+    this.data?.edges.forEach(({ ends, mark }, id) => {
+      const edge = this.network.body.edges[id];
+      ends.forEach((end, i) => {
+        if (end !== "circle" || !edge) return;
+        const node = i ? edge.to : edge.from;
+        const { x, y } = edge.edgeType.findBorderPosition(node, pen);
+        const out = 4 / Math.hypot(x - node.x, y - node.y);
+        const ring = new Path2D();
+        ring.arc(x + out * (x - node.x), y + out * (y - node.y), 4.5, 0, 2 * Math.PI);
+        Object.assign(pen, { fillStyle: this.group.colour("paper"), strokeStyle: this.group.colour(mark), lineWidth: 2 });
+        pen.setLineDash([]);
+        pen.fill(ring);
+        pen.stroke(ring);
+      });
+    });
+  }
+
   fit() {
     const { clientWidth: width, clientHeight: height } = this.stage;
     if (!width || !this.data) return;
-    const [left, top, right, bottom] = this.data.frame;
+    const [left, top, right, bottom] = this.frame;
+    this.stage.classList.remove("zoomed");
     this.network.setSize(`${width}px`, `${height}px`);
     this.network.moveTo({
       position: { x: (left + right) / 2, y: (top + bottom) / 2 - 2 },
-      scale: Math.min(Math.max(1.25, height / 400), (width - 16) / (right - left + 12), (height - 12) / (bottom - top + 16)),
+      scale: Math.min(this.narrow ? 1 : Math.max(1.25, height / 400), (width - 16) / (right - left + 12), (height - 12) / (bottom - top + 16)),
     });
     this.network.redraw();
   }
 
   zoom(by) {
+    this.stage.classList.add("zoomed");
     this.network.moveTo({ scale: this.network.getScale() * by });
     this.lead();
   }
@@ -140,7 +193,7 @@ class GraphPanel {
   lead() {
     const view = { position: this.network.getViewPosition(), scale: this.network.getScale() };
     for (const other of this.group.panels) {
-      if (other !== this && `${other.data.frame}` === `${this.data.frame}`) other.network.moveTo(view);
+      if (other !== this && `${other.frame}` === `${this.frame}`) other.network.moveTo(view);
     }
   }
 
@@ -171,9 +224,10 @@ class GraphPanel {
     const next = nodes.at((now + step) % nodes.length);
     event.target.tabIndex = -1;
     Object.assign(this.buttons.get(next.name), { tabIndex: 0 }).focus({ preventScroll: true });
-    const { x, y } = this.network.canvasToDOM(next);
+    const position = this.network.getPosition(this.ids.get(next.name));
+    const { x, y } = this.network.canvasToDOM(position);
     if (x < 0 || y < 0 || x > this.stage.clientWidth || y > this.stage.clientHeight) {
-      this.network.moveTo({ position: { x: next.x, y: next.y } });
+      this.network.moveTo({ position });
       this.lead();
     }
   }
@@ -243,7 +297,8 @@ class GraphGroup {
   }
 
   describe({ name, marks, note }) {
-    return `${name}: ${marks.map((key) => this.data.marks[key].label).join(", ")}. ${note}`.trim();
+    const labels = marks.map((key) => this.data.marks[key].label).join(", ");
+    return `${name}${labels && ": "}${labels}. ${note}`.trim();
   }
 
   toggleFullScreen() {

@@ -112,14 +112,23 @@ def _straighten(rows: Links, sizes: list[float], links: Links, limit: float) -> 
     x = [0.0] * len(sizes)
     half = max([limit, *(sum(sizes[n] for n in nodes) for nodes in rows)]) / 2
     for nodes in [*rows, *rows[::-1]] * 6:
-        edges = list(accumulate(sizes[n] for n in nodes))
-        packed = [edge - sizes[n] / 2 for n, edge in zip(nodes, edges, strict=True)]
-        wanted = [
-            _mean([x[m] for m in links[n]], 0.0) - p for n, p in zip(nodes, packed, strict=True)
-        ]
-        for n, p, shift in zip(nodes, packed, _never_falling(wanted), strict=True):
-            x[n] = p + min(max(shift, -half), half - edges[-1])
+        wanted = [_mean([x[m] for m in links[n]], 0.0) for n in nodes]
+        for n, place in zip(nodes, spaced(wanted, [sizes[n] for n in nodes], half), strict=True):
+            x[n] = place
+    # A node with no edges stands aside, to leave room for lines that are drawn later.
+    for side, end in ((-1, 0), (1, -1)):
+        rim = max((side * x[n] + sizes[n] / 2 for n in range(len(x))), default=0)
+        for n in (nodes[end] for nodes in rows if len(nodes) > 1 and not links[nodes[end]]):
+            x[n] = side * (rim - sizes[n] / 2)
     return x
+
+
+def spaced(wanted: Sequence[float], room: Sequence[float], half: float) -> list[float]:
+    """Return the centres nearest to those wanted that keep order and room, within ± `half`."""
+    edges = list(accumulate(room))
+    packed = [edge - size / 2 for size, edge in zip(room, edges, strict=True)]
+    shifts = _never_falling([x - p for x, p in zip(wanted, packed, strict=True)])
+    return [p + min(max(s, -half), half - edges[-1]) for p, s in zip(packed, shifts, strict=True)]
 
 
 def _never_falling(values: list[float]) -> list[float]:

@@ -94,6 +94,12 @@ def _layered(
     return [(round(x, 1), float(row * pitch)) for x, row in places]
 
 
+def compact(positions: Positions, pitch: float) -> Positions:
+    """Set the rows of a layered picture `pitch` apart."""
+    rows = sorted({y for _, y in positions.values()})
+    return {name: (x, float(pitch * rows.index(y))) for name, (x, y) in positions.items()}
+
+
 def around(
     graph: nx.DiGraph, target: str, extra: Iterable[str] = (), reach: int = 0, aspect: float = 1
 ) -> Positions:

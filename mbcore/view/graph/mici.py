@@ -11,11 +11,11 @@ import pandas as pd
 from mbcore.explain.mici import RANKED, Fate, fates
 from mbcore.methods.mici import MiciDetails
 from mbcore.networks.structure import Differences, differences, each_edge, equivalence_class
-from mbcore.networks.truth import true_blanket, true_neighbours
+from mbcore.networks.truth import hidden, true_blanket, true_neighbours
 from mbcore.view.graph import layout
 from mbcore.view.graph.drawing import Edge, Node, Panel
 from mbcore.view.summary import Names
-from mbcore.words import listed
+from mbcore.words import counted, listed
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -31,7 +31,8 @@ STAGES = """
    and not the paper's rule.
 3. **The graph.** PC-stable joins the variables that no set separates, then directs what the data
    can direct. Irrelevant features stay in it, drawn faint, because leaving out a common cause
-   creates false edges. It is scored against all that any data could reveal of the true graph.
+   creates false edges. It is scored against all that any data could reveal of the true graph, so
+   the true edges of a feature that it leaves out count as missing.
 
 The paper gives no threshold and no procedure for the graph, so these steps are our reading.
 """
@@ -43,14 +44,8 @@ _EDGES = {
     "extra": ("false_positive", "extra"),
     "missing": ("false_negative", "missing"),
     "reversed": ("misdirected", "reversed"),
-    "unoriented": ("misdirected", "left undirected"),
-    "overoriented": ("misdirected", "directed, though no data can tell"),
-}
-_LEGEND = {
-    "correct": "right",
-    "false_positive": "extra",
-    "false_negative": "missing",
-    "misdirected": "wrong direction",
+    "unoriented": ("unoriented", "left undirected"),
+    "overoriented": ("overoriented", "directed, though no data can tell"),
 }
 
 
@@ -149,13 +144,23 @@ class Analysis:
             for a, b in getattr(self.differences, kind)
         ]
 
-    def edge_legend(self) -> dict[str, str]:
-        used = {edge.mark for edge in self.edges}
-        return {mark: words for mark, words in _LEGEND.items() if mark in used}
+    def edge_counts(self, panel: Panel | None = None) -> dict[str, int]:
+        """Count the edges of each kind in the learnt panel, or else in the whole graph."""
+        marks = [edge.mark for edge in (panel.edges if panel else self.edges)]
+        return {words: marks.count(mark) for mark, words in _EDGES.values()}
 
-    def edge_counts(self) -> dict[str, int]:
-        """Return how many edges of each kind there are, over the whole learnt graph."""
-        return {words: len(getattr(self.differences, kind)) for kind, (_, words) in _EDGES.items()}
+    def edge_legend(self, panel: Panel) -> dict[str, str]:
+        used = {edge.mark for edge in panel.edges}
+        return {mark: words for mark, words in _EDGES.values() if mark in used}
+
+    def differing(self, panel: Panel) -> dict[str, str]:
+        """Label the number of edges in which the two pictures differ, if there are two."""
+        if self.differences is None:
+            return {}
+        drawn, total = sum(edge.mark != "correct" for edge in panel.edges), self.differences.shd
+        if drawn == total:
+            return {"edges that differ": f"{drawn:,}"}
+        return {f"edges that differ here, of {total:,}": f"{drawn:,}"}
 
     def edge_table(self) -> pd.DataFrame:
         rows = [(e.source, "→" if e.directed else "–", e.target) for e in self.edges]
@@ -176,8 +181,9 @@ class Analysis:
         nodes = [self._node(name) for name in positions]
         edges = [e for e in self.edges if e.source in positions and e.target in positions]
         n_edges = self.learnt.to_undirected(as_view=True).number_of_edges()
-        part = f", {len(edges):,} in view" if len(edges) < n_edges else ""
-        panels = [Panel("Learnt", nodes, edges, positions, f"{n_edges:,} edges{part}")]
+        in_view = sum(edge.mark != "false_negative" for edge in edges)
+        subtitle = counted(n_edges, "edge") + f", {in_view:,} in view" * (in_view < n_edges)
+        panels = [Panel("Learnt", nodes, edges, positions, subtitle)]
         if self.truth:
             true = _plain_edges(equivalence_class(self.truth).subgraph(positions))
             panels.append(Panel("The truth", nodes, true, positions, "as data can direct it"))
@@ -186,14 +192,19 @@ class Analysis:
     def _node(self, name: str) -> Node:
         if name == self.target:
             return Node(name, ("target",))
+        if self.truth and name in hidden(self.truth):
+            return Node(name, ("hidden",), "It is not in the table, so its edges cannot be learnt.")
+        aside = " It is left out of the learnt graph." * (name not in self.learnt)
         if name in self.result.kept:
             return Node(name, ("selected", "kept"))
         if (fate := self.fates.get(name)) is None:
             copy = name in self.result.target_copies
-            return Node(name, ("selected",), "It repeats the target.") if copy else Node(name)
+            if copy:
+                return Node(name, ("selected",), "It repeats the target.")
+            return Node(name, note=aside.strip())
         if fate.outcome == "selected":
             return Node(name, ("selected",), "" if self.on_oracle else f"{fate.bits:.4f} bits.")
-        return Node(name, ("other",), f"It is {fate.outcome}: {fate.reason}.")
+        return Node(name, ("other",), f"It is {fate.outcome}: {fate.reason}.{aside}")
 
 
 def _plain_edges(graph: nx.DiGraph) -> list[Edge]:

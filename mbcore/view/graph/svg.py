@@ -21,7 +21,7 @@ def xml_safe(text: str) -> str:
     return _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def svg(panels: Sequence[Panel]) -> str:
+def svg(panels: Sequence[Panel], legend: bool = True) -> str:
     """Draw panels side by side, over a legend. Inside a page of ours, colours follow its theme."""
     parts, x, height = [], 0.0, 0.0
     for panel in panels:
@@ -34,13 +34,13 @@ def svg(panels: Sequence[Panel]) -> str:
         parts.append(f'{title}<g transform="translate({shift})">{edges}{nodes}</g>')
         x, height = x + width, max(height, bottom - top + _TITLE + 12 + _MARGIN)
     used = {mark for panel in panels for node in panel.nodes for mark in node.marks}
-    legend, rows = _legend([mark for mark in MARKS if mark in used], x, height)
+    key, rows = _legend([mark for mark in MARKS if legend and mark in used], x, height)
     height += rows * _LEGEND_ROW + 8
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{x:.0f}" height="{height:.0f}" '
         f'viewBox="0 0 {x:.0f} {height:.0f}" font-family="Arial, Helvetica, sans-serif" '
         f'font-size="13" text-anchor="middle"><title>{_escaped(panels[0].title)}</title>'
-        f"{''.join(parts)}{legend}</svg>"
+        f"{''.join(parts)}{key}</svg>"
     )
 
 
@@ -126,17 +126,32 @@ def _edge(panel: Panel, edge: Edge) -> str:
         curve = curve[beside | (np.abs(away.imag) > layout.HEIGHT / 2 + 1)]
     if len(curve) < 2:
         return ""
-    tip, head = curve[-1], ""
-    if edge.directed:
-        ahead = (tip - curve[-2]) / abs(tip - curve[-2])
-        corners = tip - ahead * np.array([0, 10 + 4.5j, 10 - 4.5j])
-        head = f'<polygon points="{_points(corners)}" {_paint("fill", edge.mark)}/>'
-        curve = curve[np.abs(curve - tip) >= 8]
+    ends = ""
+    for end in edge.drawn_ends:
+        curve = curve[::-1]
+        ends += _end(end, curve, edge.mark)
+        if end != "tail":
+            clear = np.abs(curve - curve[-1]) >= 8
+            curve = curve[clear] if clear.sum() > 1 else curve
     thickness = 1.6 if edge.weight is None else 0.8 + 2.2 * edge.weight
     return (
         f'<polyline points="{_points(np.append(curve[::16], curve[-1:]))}" fill="none" '
-        f'{_paint("stroke", edge.mark)} stroke-width="{thickness:.1f}" {_dashes(edge.mark)}/>{head}'
+        f'{_paint("stroke", edge.mark)} stroke-width="{thickness:.1f}" {_dashes(edge.mark)}/>{ends}'
     )
+
+
+def _end(kind: str, curve: np.ndarray, mark: str) -> str:
+    """Draw the arrow or circle in which a curve ends."""
+    tip = curve[-1]
+    ahead = (tip - curve[-2]) / abs(tip - curve[-2])
+    if kind == "circle":
+        centre = tip - 4.5 * ahead
+        return (
+            f'<circle cx="{centre.real:.1f}" cy="{centre.imag:.1f}" r="4" stroke-width="1.6" '
+            f"{_paint('fill', None)} {_paint('stroke', mark)}/>"
+        )
+    corners = tip - ahead * np.array([0, 10 + 4.5j, 10 - 4.5j])
+    return f'<polygon points="{_points(corners)}" {_paint("fill", mark)}/>' * (kind == "arrow")
 
 
 def _points(points: np.ndarray) -> str:
@@ -158,4 +173,4 @@ def _legend(marks: list[str], width: float, top: float) -> tuple[str, int]:
             label = _text(x + 22, y, MARKS[mark].label, "other", 'text-anchor="start"')
             parts.append(_box([mark], x, y, 24, 14) + label)
             x += room[mark]
-    return "".join(parts), len(rows)
+    return "".join(parts), len(rows) if marks else 0

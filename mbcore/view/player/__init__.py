@@ -51,6 +51,6 @@ def replay(result: Result) -> str:
     title = registry.METHODS[result.method].title
     if not plays(result.method):
         raise InputError(f"{title} takes no steps that could be played. Choose a causal method.")
-    data = literal({"playback": Playback(result).complete(), "fills": True})
+    data = literal({"playback": Playback(result, offline=True).data, "fills": True})
     play = f'{script()}\nplay(document.querySelector(".mb-player"), {data}, {{}})'
     return document(f"{title} on {result.target}", _ALONE + css(), markup(), play)

@@ -5,7 +5,9 @@ class Code {
     this.root = root;
   }
 
-  draw({ playback, step, outer }) {
+  draw({ playback, step, outer, position: { path, quiz } }) {
+    // Which line comes next would answer the question, so only its procedure is shown.
+    if (quiz) step = { line: playback.main.steps[path[0] + 1].line.slice(0, 1) };
     const callers = outer.map((step) => step.asks);
     const [outermost] = callers[0] ?? step.line ?? [0];
     const called = playback.code[0][1].findIndex((text) => text.includes(playback.code[outermost][0]));

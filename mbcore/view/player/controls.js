@@ -3,18 +3,18 @@
 const KEYS = {
   ArrowRight: "next", PageDown: "next", ArrowLeft: "back", PageUp: "back", " ": "play",
   Home: "first", End: "last", ArrowDown: "enter", ArrowUp: "leave", Escape: "close",
-  1: "phases", 2: "decisions", 3: "tests", c: "correction", m: "mistake", v: "variable", w: "why",
+  1: "phases", 2: "decisions", 3: "tests", 4: "practice", c: "correction", m: "mistake", v: "variable", w: "why",
   f: "screen", "?": "help", "+": "faster", "=": "faster", "-": "slower",
 };
 
 function actions(player) {
   const { root, speed, follow } = player;
   const move = (find) => () => (player.pause(), player.move((cursor) => find(cursor, player.position)));
-  const zoom = (level) => () => ((player.zoom = level), player.draw());
+  const zoom = (level) => () => ((player.zoom = level), player.move(() => at(player.position.path, player.position.test)));
   const pace = (by) => () => (speed.selectedIndex = Math.max(0, Math.min(speed.length - 1, speed.selectedIndex + by)));
   return {
-    next: move((cursor, here) => cursor.next(here, player.zoom)),
-    back: move((cursor, here) => cursor.back(here, player.zoom)),
+    next: move(() => player.ahead()),
+    back: move((cursor, here) => (here.quiz ? at(here.path) : cursor.back(here, player.zoom))),
     first: move(() => at([0])),
     last: move((cursor) => cursor.read("end")),
     enter: move((cursor, { path }) => cursor.inner(path) && at([...path, 0])),
@@ -26,6 +26,8 @@ function actions(player) {
     phases: zoom("phases"),
     decisions: zoom("decisions"),
     tests: zoom("tests"),
+    practice: zoom("practice"),
+    hint: move((_, here) => ({ ...here, hinted: true })),
     faster: pace(1),
     slower: pace(-1),
     play: () => (player.timer ? player.pause() : player.play()),
@@ -43,10 +45,12 @@ function listen(player) {
   const { root, follow } = player;
   const act = actions(player);
   root.onclick = (event) => {
-    const { do: action, name, test, step } = event.target.closest("[data-do], [data-name], [data-test], li[data-step]")?.dataset ?? {};
+    const { do: action, name, test, step, choice } = event.target.closest("[data-do], [data-name], [data-choice], [data-test], li[data-step]")?.dataset ?? {};
     // After a click, the keys should drive the player rather than the thing that was clicked.
     if (event.detail && (action || name !== undefined)) root.focus({ preventScroll: true });
+    const chosen = choice ?? player.position.quiz?.choices.indexOf(marked(name));
     if (action) act[action]();
+    else if (chosen >= 0) player.answer(+chosen);
     else if (name !== undefined) player.explain(name);
     else if (test) player.move(() => at(player.position.path, +test));
     else if (step) player.move(() => at([+step + 1]));
@@ -59,20 +63,22 @@ function listen(player) {
   const press = (event) => {
     pointed = false;
     const target = event.composedPath()[0];
-    const action = KEYS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    const answers = player.position.quiz?.choices[event.key - 1];
+    const action = answers ? "answer" : KEYS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     const native = target.matches("select") ? !event.key.startsWith("Page") : target.matches("button") && action === "play";
     const scrolls = target.closest(".sheet-over") && ["enter", "leave"].includes(action);
     if (!action || native || scrolls || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     event.stopPropagation();
-    act[action]();
+    if (answers) player.answer(event.key - 1);
+    else act[action]();
   };
   root.onkeydown = press;
 
   // A player that is the whole page answers a presenter's remote without being clicked first.
   const anywhere = (event) => {
     if (!root.isConnected) return document.removeEventListener("keydown", anywhere);
-    if (player.data.fills && event.target.matches("body, section")) press(event);
+    if (player.data?.fills && event.target.matches("body, section")) press(event);
   };
   document.addEventListener("keydown", anywhere);
 }

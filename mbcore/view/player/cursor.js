@@ -38,7 +38,7 @@ class Cursor {
 
   // Stepping by decisions opens only the re-checks that change something.
   opens(path, zoom) {
-    return (zoom === "tests" || this.step(path).badge) && this.inner(path);
+    return (zoom === "tests" || (zoom === "decisions" && this.step(path).badge)) && this.inner(path);
   }
 
   next({ path, test }, zoom) {

@@ -25,4 +25,5 @@ function addChip(parent, name) {
   return chip;
 }
 
+const onPhone = matchMedia("(max-width: 600px)");
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");

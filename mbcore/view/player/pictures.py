@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from mbcore.trace import INSIDE, Trace
 from mbcore.view.graph import drawing, layout
+from mbcore.view.graph.narrow import narrowed
 
 if TYPE_CHECKING:
     from mbcore.result import Result
@@ -26,7 +26,7 @@ class Pictures:
             base = layout.around(self.graph, result.target)
         anchors = self._anchors(trace, result.target)
         self.main = self._extended(base, anchors, _MOST)
-        self._bends: dict[tuple[str, str], list[Any] | None] = {}
+        self._bends: dict[tuple[object, ...], list[Any] | None] = {}
 
     def _anchors(self, trace: Trace, target: str) -> dict[str, str]:
         """Tie each variable that is ever a member to the target, or a spouse to its child."""
@@ -55,24 +55,26 @@ class Pictures:
         links = [*edges, *anchors.items(), *((name, target) for name in at if name != target)]
         if result.selection.graph:
             links += result.graph.edges
+        pairs = sorted({(min(link), max(link)) for link in links if {*link} <= at.keys()})
         return {
-            "nodes": [[name, x, y, layout.width(name)] for name, (x, y) in at.items()],
+            "nodes": [[name, layout.width(name)] for name in at],
             "edges": edges,
-            "bends": self._curves(at, links),
-            "frame": drawing.frame(at),
+            "wide": self._arranged(at, pairs, self.main),
+            "narrow": self._arranged(narrowed(at), pairs, {}),
         }
 
-    def _curves(self, at: layout.Positions, links: Iterable[tuple[str, str]]) -> list[list[Any]]:
+    def _arranged(
+        self, at: layout.Positions, pairs: list[tuple[str, str]], settled: layout.Positions
+    ) -> dict[str, Any]:
+        """Place nodes and bend lines. A line between `settled` nodes heeds no newcomer."""
         curves = []
-        for a, b in sorted({(min(link), max(link)) for link in links}):
-            if a in at and b in at:
-                if a in self.main and b in self.main:
-                    if (a, b) not in self._bends:
-                        self._bends[a, b] = _curve(self.main, a, b)
-                    curves.append(self._bends[a, b])
-                else:
-                    curves.append(_curve(at, a, b))
-        return [curve for curve in curves if curve]
+        for a, b in pairs:
+            among = settled if a in settled and b in settled else at
+            if (key := (a, b, *among.values())) not in self._bends:
+                self._bends[key] = _curve(among, a, b)
+            curves.append(self._bends[key])
+        bends = [curve for curve in curves if curve]
+        return {"at": list(at.values()), "bends": bends, "frame": drawing.frame(at)}
 
 
 def _curve(at: layout.Positions, a: str, b: str) -> list[Any] | None:

@@ -2,7 +2,8 @@
 
 A *run* is the main one, or one nested in a step; its *path* lists the steps that lead to it, as
 in "12.3". The main run always travels. *Details* travel while they are cheap, and are otherwise
-sent when asked for: "run:12", the single tests of a step as "tests:12.3", and "why:NAME".
+sent when asked for: "run:12", the single tests of a step as "tests:12.3", the question before a
+step of the main run as "quiz:12", and "why:NAME".
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from mbcore import progress
 from mbcore.explain import wording
+from mbcore.explain.quiz import may_ask, quiz
 from mbcore.explain.single_tests import SingleTests
 from mbcore.methods import registry
 from mbcore.trace import Step
@@ -36,9 +38,12 @@ _FEW_WHYS, _MOST_WHYS = 14, 300
 
 
 class Playback:
-    """The player's data for one result. `data` is what a page sends at first."""
+    """The player's data for one result.
 
-    def __init__(self, result: Result) -> None:
+    `data` is what a page sends at first or, `offline`, all that a file can reasonably hold.
+    """
+
+    def __init__(self, result: Result, offline: bool = False) -> None:
         self.result = result
         self._tests = SingleTests(result)
         self._runs = {"": Run(result, result.trace, Pictures(result))}
@@ -57,14 +62,9 @@ class Playback:
             "map": walks.k_map(result),
             "main": self._runs[""].data(),
         }
-        details = self._gather(_PAGE_BUDGET) if ci.n_variables <= SMALL else {}
-        if ci.n_variables <= _FEW_WHYS:
-            details |= self._whys()
-        self.data["details"] = details
-
-    def complete(self) -> dict[str, Any]:
-        """Return `data` with all the detail that a file can reasonably hold."""
-        return {**self.data, "details": self._gather(_FILE_BUDGET) | self._whys()}
+        budget = _FILE_BUDGET if offline else _PAGE_BUDGET if ci.n_variables <= SMALL else 0
+        whys = self._whys() if offline or ci.n_variables <= _FEW_WHYS else {}
+        self.data["details"] = self._gather(budget) | whys
 
     def place(self, start: Start) -> str:
         """Return the player's name for a step of the trace, or for the first that fits."""
@@ -80,9 +80,16 @@ class Playback:
             known = rest in self.result.problem.source.names
             return explanation.html(self.result.why(rest)) if known else None
         found = self._step(rest)
+        if kind == "quiz" and found and "." not in rest:
+            return self._quiz(int(rest) - 1)
         if kind == "run" and found and found[1].nested:
             return self._run(rest).data()
         return self._tests.of(found[1]) if kind == "tests" and found and found[1].query else None
+
+    def _quiz(self, index: int) -> dict[str, Any] | None:
+        asked = quiz(self.result, self.result.trace, index)
+        # With no true graph to reason from, the figures are part of the question.
+        return asked and asked._asdict() | {"open": self.result.truth is None}
 
     def _step(self, path: str) -> tuple[Run, Step] | None:
         """Find a step. The player counts from an opening step of its own."""
@@ -115,6 +122,9 @@ class Playback:
                 budget -= _TESTS_PER_STEP * len(run.trace.steps) + width // 50
             for i, step in enumerate(run.trace.steps, 1):
                 at = f"{path}.{i}".lstrip(".")
+                if not path and may_ask(step) and budget > 0:
+                    details[f"quiz:{at}"] = self._quiz(i - 1)
+                    budget -= _TESTS_PER_STEP + width // 50
                 if step.query and budget > 0:
                     details[f"tests:{at}"] = tests = self._tests.of(step)
                     budget -= len(tests["rows"])

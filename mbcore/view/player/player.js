@@ -1,7 +1,7 @@
 // Ties the parts together. `host.need(key)` asks a server for a detail, which arrives in a later
-// `update`; `host.moved(place)` hears where the viewer has settled. Both may be absent.
+// `update`; `host.moved(step, zoom)` hears where the viewer has settled. Both may be absent.
 
-const STEP_MS = { phases: 3200, decisions: 2200, tests: 1300 };
+const STEP_MS = { phases: 3200, decisions: 2200, tests: 1300, practice: 2200 };
 const GLIDE_MS = 520;
 const SETTLE_MS = 400;
 const DESIGN = { width: 1000, height: 600 };
@@ -9,12 +9,13 @@ const DESIGN = { width: 1000, height: 600 };
 class Player {
   constructor(root) {
     const part = (name) => root.querySelector(`.${name}`);
-    Object.assign(this, { root, part, speed: part("speed"), follow: part("follow"), position: at([0]) });
+    Object.assign(this, { root, part, speed: part("speed"), follow: part("follow"), position: at([0]), told: [] });
     this.stage = new Stage(part("stage"), part("legend"));
     this.trays = new Trays(part("trays"));
     this.code = new Code(part("code"));
     this.tests = new Tests(part("tests"));
     this.walks = new Walks(part("walks"));
+    this.practice = new Practice(part("choices"), part("score"));
     this.timeline = new Timeline(part("timeline"), (i) => (this.pause(), this.move(() => at([i]))));
     new ResizeObserver(() => this.magnify()).observe(root);
     listen(this);
@@ -24,25 +25,35 @@ class Player {
     const [earlier, before, position] = [this.data, this.cursor, this.position];
     Object.assign(this, { data, host });
     this.root.classList.toggle("compact", Boolean(data.compact));
-    this.root.style.height = data.height ?? "100vh";
-    if (data.zoom !== earlier?.zoom || !earlier) this.zoom = data.zoom ?? "decisions";
+    this.root.style.setProperty("--height", data.height ?? "100vh");
+    const led = this.ledBy(data, earlier);
+    if (led) this.zoom = Object.hasOwn(STEP_MS, data.zoom) ? data.zoom : "decisions";
     const fresh = data.playback.id !== earlier?.playback.id;
     if (fresh) this.load(data.playback);
     for (const [key, detail] of data.more ?? []) this.cursor.details.set(key, detail);
 
-    if (!earlier || (!host.moved && (data.start !== earlier.start || (fresh && data.start !== "0")))) {
-      this.move((cursor) => cursor.read(data.start ?? "0") ?? this.stale());
+    const main = (given) => `${given.playback.title} ${given.playback.main.target}`;
+    if (led || (fresh && (main(data) !== main(earlier) || (!host.moved && data.start !== "0")))) {
+      this.move((cursor) => cursor.read(data.start ?? "0") ?? this.stale(), false);
     } else if (fresh) {
-      const same = earlier.playback.main.target === data.playback.main.target && earlier.playback.title === data.playback.title;
-      this.move((cursor) => (same ? cursor.carry(position, before) : at([0])));
+      this.move((cursor) => cursor.carry(position, before));
     } else if (this.waiting) {
       this.attempt(this.waiting);
     }
   }
 
+  // Whether the host names a new place, as after Back, rather than echoing one that it was told.
+  ledBy(data, earlier) {
+    if (earlier && placeOf(data) === placeOf(earlier)) return false;
+    const echo = this.told.indexOf(placeOf(data));
+    this.told = echo < 0 ? [] : this.told.slice(echo + 1);
+    return echo < 0;
+  }
+
   load(playback) {
     this.cursor = new Cursor(playback, Boolean(this.host.need));
     this.position = at([0]);
+    this.practice.marks.clear();
     const followed = this.follow.value;
     this.follow.replaceChildren(new Option("Follow…", ""), ...playback.main.cast.map((name) => new Option(name, name)));
     this.follow.value = playback.main.cast.includes(followed) ? followed : "";
@@ -76,7 +87,7 @@ class Player {
     this.root.ariaBusy = Boolean(this.waiting);
   }
 
-  move(find) {
+  move(find, tell = true) {
     this.attempt(() => {
       const position = find(this.cursor);
       if (!position) return this.pause();
@@ -84,8 +95,25 @@ class Player {
       this.uncover();
       this.draw();
       clearTimeout(this.settling);
-      this.settling = setTimeout(() => this.host.moved?.(Cursor.write(this.position)), SETTLE_MS);
+      if (tell && this.host.moved) this.settling = setTimeout(() => this.tell(), SETTLE_MS);
     });
+  }
+
+  tell() {
+    const step = Cursor.write(this.position);
+    if (`${step} ${this.zoom}` === (this.told.at(-1) ?? placeOf(this.data))) return;
+    this.told.push(`${step} ${this.zoom}`);
+    this.host.moved(step, this.zoom);
+  }
+
+  ahead() {
+    const { cursor, position, zoom } = this;
+    return zoom === "practice" ? this.practice.next(cursor, position) : cursor.next(position, zoom);
+  }
+
+  answer(choice) {
+    this.root.focus({ preventScroll: true });
+    this.move(() => this.practice.answer(this.position, choice));
   }
 
   play() {
@@ -93,7 +121,7 @@ class Player {
     const tick = () => {
       this.timer = setTimeout(tick, STEP_MS[this.zoom] / this.speed.value);
       if (!this.root.isConnected) this.pause();
-      else if (!this.waiting) this.move((cursor) => cursor.next(this.position, this.zoom));
+      else if (!this.waiting && !this.position.quiz) this.move(() => this.ahead());
     };
     tick();
     this.showPlaying();
@@ -102,6 +130,13 @@ class Player {
   pause() {
     this.timer = clearTimeout(this.timer);
     this.showPlaying();
+  }
+
+  // Out of sight it does nothing, and it starts afresh when it is next shown.
+  retire() {
+    this.pause();
+    clearTimeout(this.settling);
+    Object.assign(this, { data: null, waiting: null });
   }
 
   showPlaying() {
@@ -114,13 +149,15 @@ class Player {
     const [run, step] = [cursor.run(path), cursor.step(path)];
     const tests = cursor.details.get(`tests:${path.join(".")}`);
     const test = tests?.rows[position.test];
+    const { quiz } = position;
     const summary = this.zoom === "phases" && !test && step.summary;
     return {
       playback: cursor.playback, canFetch: cursor.canFetch, position, run, step, tests, test, summary,
       state: stateAfter(run, path.at(-1) - (test ? 1 : 0)),
       outer: path.slice(0, -1).map((_, i) => cursor.step(path.slice(0, i + 1))),
-      active: test ? [test[0]] : summary ? [] : (step.vars ?? []),
-      given: test ? test[1] : summary ? [] : (step.given ?? []),
+      active: quiz?.about ?? (test ? [test[0]] : summary ? [] : (step.vars ?? [])),
+      given: quiz?.given ?? (test ? test[1] : summary ? [] : (step.given ?? [])),
+      against: quiz ? run.target : (step.against ?? (step.nested && run.target)),
     };
   }
 
@@ -131,31 +168,41 @@ class Player {
     root.dataset.at = Cursor.write(this.position);
     root.classList.toggle("nested", view.outer.length > 0);
     root.classList.toggle("walking", walking);
+    root.classList.toggle("practising", this.zoom === "practice");
+    root.classList.toggle("asking", Boolean(this.position.quiz));
     for (const button of part("zoom").children) button.ariaPressed = button.dataset.do === this.zoom;
-    for (const piece of [this.code, this.tests, this.timeline, walking ? this.walks : this.stage]) piece.draw(view);
+    for (const piece of [this.code, this.tests, this.timeline, this.practice, walking ? this.walks : this.stage]) piece.draw(view);
     this.trays.draw(view, GLIDE_MS / Math.sqrt(this.speed.value));
     this.caption(view);
     this.trail(view);
   }
 
-  caption({ playback, step, test, summary }) {
-    const [sentence, figures] = test ? tell(playback, step.against, test) : [summary || step.text, ""];
-    const objection = test ? test[6] : !summary && step.mistake;
+  caption(view) {
+    const [sentence, aside, tone] = this.words(view);
     say(this.part("sentence"), sentence);
-    this.part("sentence").classList.toggle("long", sentence.length > (objection ? 130 : 220));
-    say(this.part("aside"), this.notice ?? `${figures} ${objection || ""}`.trim());
-    this.part("aside").classList.toggle("wrong", Boolean(objection));
+    this.part("sentence").classList.toggle("long", sentence.length > (tone ? 130 : 220));
+    say(this.part("aside"), this.notice ?? aside);
+    this.part("aside").className = `aside ${tone ?? ""}`;
     this.notice = null;
   }
 
-  trail({ playback, run, step, outer, tests, position: { path, test }, canFetch }) {
+  words({ playback, step, test, summary, position: { quiz, hinted, judged } }) {
+    if (quiz) return [quiz.ask, hinted || quiz.open ? quiz.hint : ""];
+    if (judged) return [step.text, judged.text, judged.right ? "right" : "wrong"];
+    const [sentence, figures] = test ? tell(playback, step.against, test) : [summary || step.text, ""];
+    const objection = test ? test[6] : !summary && step.mistake;
+    return [sentence, `${figures} ${objection || ""}`.trim(), objection ? "wrong" : null];
+  }
+
+  trail({ playback, run, step, outer, tests, position: { path, test, quiz }, canFetch }) {
+    const { phase } = quiz ? run.steps[path[0] + 1] : step;
     const runs = outer.map((step) => `${step.phase} › run of ${marked(step.vars[0])} › `);
     const count = test === null ? `${path.at(-1)} of ${run.steps.length - 1}` : `test ${test + 1} of ${tests.rows.length}`;
-    say(this.part("where"), `${runs.join("") || `${playback.title} › `}${outer.length ? "" : `${marked(step.phase)} · `}${count}`);
+    say(this.part("where"), `${runs.join("") || `${playback.title} › `}${outer.length ? "" : `${marked(phase)} · `}${count}`);
     const [drawn, total] = [run.picture.nodes.length, run.steps[0].sizes.candidate + 1];
     this.part("drawn").textContent = drawn < total && !step.walk ? `${drawn} of ${total.toLocaleString("en")} drawn` : "";
     const door = this.part("trail .door");
-    const opens = step.nested && (canFetch || this.cursor.inner(path));
+    const opens = step.nested && !quiz && (canFetch || this.cursor.inner(path));
     door.hidden = !opens && !outer.length;
     door.dataset.do = opens ? "enter" : "leave";
     door.textContent = opens ? "Open its own run ↓" : "Return ↑";
@@ -187,6 +234,8 @@ class Player {
     this.part("sheet").style.zoom = Math.max(1, Math.min(clientWidth / DESIGN.width, clientHeight / DESIGN.height));
   }
 }
+
+const placeOf = (data) => `${data.start ?? "0"} ${data.zoom ?? "decisions"}`;
 
 function play(root, data, host) {
   (root.player ??= new Player(root)).update(data, host);

@@ -11,6 +11,7 @@ import numpy as np
 
 from mbcore.blame.mistakes import mistakes
 from mbcore.explain import wording
+from mbcore.explain.quiz import may_ask
 from mbcore.explain.wording.templates import places
 from mbcore.trace import INSIDE, Kind, Place, Step, Trace
 from mbcore.view.graph.blanket import Blanket
@@ -112,6 +113,7 @@ class Run:
             "to": step.to,
             "badge": _BADGES.get(step.kind),
             "nested": step.nested is not None,
+            "quiz": self.outer is None and may_ask(step),
             "via": "via" in facts and name(facts["via"]),
             "walk": walks.move(step),
         }

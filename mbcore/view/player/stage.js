@@ -39,11 +39,12 @@ class Stage {
   }
 
   place(picture) {
-    const squeeze = this.fit(picture.frame);
+    const { at, bends, frame } = onPhone.matches ? picture.narrow : picture.wide;
+    const squeeze = this.fit(frame);
     const ruler = new OffscreenCanvas(1, 1).getContext("2d");
     ruler.font = `600 14px ${getComputedStyle(this.root).fontFamily}`;
-    this.at = new Map(picture.nodes.map(([name, x, y, width]) => [name, { x, y: y * squeeze, width }]));
-    this.bends = new Map(picture.bends.map(([a, b, x, y]) => [pair(a, b), { x, y: y * squeeze }]));
+    this.at = new Map(picture.nodes.map(([name, width], i) => [name, { x: at[i][0], y: at[i][1] * squeeze, width }]));
+    this.bends = new Map(bends.map(([a, b, x, y]) => [pair(a, b), { x, y: y * squeeze }]));
     for (const [name, spot] of this.spots) if (!this.at.has(name)) spot.remove(), this.spots.delete(name);
     for (const [name, { x, y, width }] of this.at) {
       if (!this.spots.has(name)) addChip(this.spots.set(name, add(this.layer, "div", "spot")).get(name), name);
@@ -64,7 +65,7 @@ class Stage {
     return squeeze;
   }
 
-  drawLines({ run, state, step, test, active }) {
+  drawLines({ run, state, test, active, against }) {
     this.lines.replaceChildren();
     const { learnt } = state;
     for (const [name, place] of learnt ? [] : state.places) {
@@ -74,7 +75,6 @@ class Stage {
     }
     for (const [a, b] of run.picture.edges) this.line(a, b, learnt ? "beneath" : "true", !learnt);
     for (const [a, b, directed] of learnt?.values() ?? []) this.line(a, b, directed ? "directed" : "learnt", directed);
-    const against = step.against ?? (step.nested && run.target);
     if (active.length <= MOST_PROBES) for (const name of active) this.line(name, against, `probe ${test?.[5] ?? ""}`);
   }
 
