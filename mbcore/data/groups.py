@@ -18,8 +18,8 @@ from mbcore.words import listed
 _LARGEST_MEAN = 25
 """Beyond this many rows a level, a column can be learnt as a category, such as a store."""
 _CASES = "patient|subject|subj|participant|respondent|person|individual|animal|customer|user"
-_CASE_NAME = re.compile(rf"(?i)[ps]?id|usubjid|({_CASES})[\W_]?(id|no|nr|num|number|code|key)?")
-_ID_NAME = re.compile(r"(?i:.*[\W_]id|id[\W_].*)|.*[a-z]I[Dd]")
+_CASE_NAME = re.compile(rf"(?i:[ps]?id|usubjid|({_CASES})[\W_]?(id|no|nr|num|number|code|key)?)")
+_ID_NAME = re.compile(rf"{_CASE_NAME.pattern}|(?i:.*[\W_]id|id[\W_].*)|.*[a-z]I[Dd]")
 _HINT = re.compile(rf"id|{_CASES}")
 
 
@@ -51,23 +51,28 @@ def given_groups(data: Dataset, labels: Collection[object]) -> Groups:
     return Groups(codes, Role(None, _sentence("Rows with the same label", count)))
 
 
-def identified_groups(data: Dataset, taken: Collection[str]) -> Groups | None:
-    """Find a column that is named as an identifier, and repeats. Of several, take the finest."""
-    found = []
-    if _HINT.search("\n".join(data.names).lower()):
-        for name in data.names:
-            if name not in taken and _identifies(data, name):
-                found.append(named_groups(data, name, found=True))
+def identified_groups(
+    data: Dataset, taken: Collection[str], panels: Collection[str | None]
+) -> Groups | None:
+    """Find an identifier that repeats, and of several the finest.
+
+    It is known by its name, or by being among `panels`: the columns with one row for each date.
+    """
+    hinted = _HINT.search("\n".join(data.names).lower())
+    named = [name for name in data.names if _ID_NAME.fullmatch(name.strip())] if hinted else []
+    found = [
+        named_groups(data, name, found=True)
+        for name in {*named, *panels}
+        if name and name not in taken and _labels(data, name) and _repeats_as_cases_do(data, name)
+    ]
     return max(found, key=lambda g: (g.codes.max(), g.role.column), default=None)
 
 
-def _identifies(data: Dataset, name: str) -> bool:
-    of_cases = _CASE_NAME.fullmatch(name.strip())
-    if not (of_cases or _ID_NAME.fullmatch(name.strip())) or not _labels(data, name):
-        return False
+def _repeats_as_cases_do(data: Dataset, name: str) -> bool:
     known = ~data.missing(name)
     count, rows = len(pd.unique(data.column(name)[known])), np.count_nonzero(known)
-    return FEWEST_GROUPS <= count <= 0.9 * rows and bool(of_cases or rows <= _LARGEST_MEAN * count)
+    small = rows <= _LARGEST_MEAN * count or _CASE_NAME.fullmatch(name.strip()) is not None
+    return bool(small and FEWEST_GROUPS <= count <= 0.9 * rows)
 
 
 def repeated_groups(data: Dataset, places: np.ndarray, taken: Collection[str]) -> Groups | None:

@@ -159,14 +159,16 @@ def _arrangement(
         times = seriality.named_time(data, time)
         series = seriality.series_column(data, times, taken) if groups is None else None
         order = Order(times, time, series)
-    elif finds_time:
-        order = seriality.along_dates(data, places, target, taken)
+    calendars = [order] if order else seriality.calendars(data, taken)
+    if finds_time:
+        order = seriality.along_calendar(data, places, target, calendars)
 
     if groups is None:
-        if order and order.series:
+        if order and order.series and order.series not in taken:
             grouped = grouping.named_groups(data, order.series, found=True)
         else:
-            grouped = grouping.identified_groups(data, taken)
+            panels = {calendar.series for calendar in calendars if order is None}
+            grouped = grouping.identified_groups(data, taken, panels)
         # A slow series repeats its rounded values too, but then no two rows share a time.
         if not grouped and (order is None or len(np.unique(order.time)) < 0.9 * data.n_rows):
             grouped = grouping.repeated_groups(data, places, taken)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,9 @@ _SHORTEST = 20
 _FEWEST_ROWS, _MOST_ROWS, _MOST_COLUMNS, _MOST_DATES = 40, 3000, 200, 5
 _FAR = (4, 5, 6, 8)
 """Distances between rows at which a series has moved on, and a sorted table has not."""
+_CLOCKS = {"year", "quarter", "month", "week", "day", "date", "time", "period", "wave", "visit"}
+_PART_OF_DATE = re.compile(r"(?i)(\b|_)(year|quarter|qtr|month|week|day|weekday|hour)(\b|_)")
+_SEASONS = (7, 12, 24, 52)
 
 
 class Order(NamedTuple):
@@ -62,7 +66,7 @@ def series_column(data: Dataset, time: np.ndarray, taken: Collection[str]) -> st
     for i in data.order:
         name = data.names[i]
         few = not data.numeric[i] and len(data.levels[data.slot[i]]) < at_once
-        if few or name in taken or name in data.dates:
+        if few or name in taken or name in data.dates or _PART_OF_DATE.search(name):
             continue
         if data.numeric[i] and (data.column(name)[:1000] % 1).any():
             continue
@@ -72,14 +76,24 @@ def series_column(data: Dataset, time: np.ndarray, taken: Collection[str]) -> st
     return min(found)[1] if found else None
 
 
-def along_dates(
-    data: Dataset, places: np.ndarray, target: str | None, taken: Collection[str]
+def calendars(data: Dataset, taken: Collection[str]) -> list[Order]:
+    """List the orders that dates give, and numbers with a name such as "year" or "week"."""
+    named = (name for name in data.names if name.casefold() in _CLOCKS)
+    names = data.dates.intersection(data.names).union(named).difference(taken)
+    found = []
+    for name in sorted(names, key=lambda n: (n not in data.dates, natural_key(n)))[:_MOST_DATES]:
+        with suppress(InputError):
+            time = named_time(data, name)
+            found.append(Order(time, name, series_column(data, time, {name})))
+    return found
+
+
+def along_calendar(
+    data: Dataset, places: np.ndarray, target: str | None, orders: Iterable[Order]
 ) -> Order | None:
-    """Find a date along which the table is one series, or one for each level of a category."""
-    dates = sorted(data.dates.intersection(data.names).difference(taken), key=natural_key)
-    for name in dates[:_MOST_DATES]:
-        time = data.days(name)
-        series = series_column(data, time, ())
+    """Find the order along which the table is one series, or one for each level of a category."""
+    for order in orders:
+        time, name, series = order
         key = np.zeros(data.n_rows, np.intp) if series is None else column_codes(data, series)
         moments, rows = np.unique(paired(key, pd.factorize(time, sort=True)[0]), return_index=True)
         if len(moments) < 0.9 * data.n_rows:
@@ -87,8 +101,9 @@ def along_dates(
         rows = rows[~np.isnan(time[rows])]
         steps = np.diff(time[rows])[np.diff(key[rows]) == 0]
         regular = len(steps) > 0 and np.mean(np.abs(steps / np.median(steps) - 1) < 0.12) > 0.7
-        if _serial(data, places, target, rows, key[rows], trends=regular):
-            return Order(time, name, series)
+        others = places[places != data.position(name or "")]
+        if _serial(data, others, target, rows, key[rows], dated=True, trends=regular):
+            return order
     return None
 
 
@@ -100,7 +115,7 @@ def along_file(
         return None
     rows = np.arange(data.n_rows) if groups is None else groups.argsort(kind="stable")
     key = np.zeros(data.n_rows, np.intp) if groups is None else groups[rows]
-    if _serial(data, places, target, rows, key, trends=False):
+    if _serial(data, places, target, rows, key, dated=False, trends=False):
         return Order(np.arange(data.n_rows, dtype=float), None)
     return None
 
@@ -111,9 +126,10 @@ def _serial(
     target: str | None,
     rows: np.ndarray,
     key: np.ndarray,
+    dated: bool,
     trends: bool,
 ) -> bool:
-    """Say whether the target and a feature, or a fair share of all the numbers, are serial.
+    """Say whether the target and a feature, or a good share of all the numbers, are serial.
 
     Sorting by a column also makes neighbouring rows alike, but no more so than rows a few places
     apart. In a series, the difference grows with the distance. A trend with noise looks sorted,
@@ -132,6 +148,9 @@ def _serial(
     one_way = np.minimum(rising, falling) <= 0.02 * steps.shape[1]
     # A catalogue, sorted by year, lists like with like within each year.
     in_sections = (one_way & ~moves & (rising + falling > 2)).any()
+    codes = data.codes[np.ix_(data.slot[places[~data.numeric[places]][:_MOST_COLUMNS]], rows)]
+    runs = np.count_nonzero(np.diff(codes)[:, np.diff(key) == 0], axis=1)
+    in_sections |= ((runs > 1) & (runs <= codes.max(axis=1, initial=0))).any()
     if not trends:  # A column that never turns back is what the table was sorted by.
         moves &= ~one_way
     if moves.sum() < 2:
@@ -151,7 +170,11 @@ def _serial(
     distant = np.mean([spread(length // part) for part in (2, 3, 5)], axis=0)
     if trends:
         serial |= distant > margin * near
+        for season in (season for season in _SEASONS if 3 * season < length):
+            serial |= margin * spread(season) < distant
     elif in_sections:
         serial &= distant > 3 * near
-    with_target = target in names and serial[names.index(target)]
-    return bool(serial.sum() >= 2 and (with_target or serial.mean() >= 0.25))
+    # Among many columns a few may follow the file, as the places of houses listed by street do.
+    drifts = serial & (dated | (distant > 2.5 * near))
+    with_target = target in names and drifts[names.index(target)]
+    return bool(serial.sum() >= 2 and (with_target or serial.mean() >= (0.25 if dated else 0.6)))
