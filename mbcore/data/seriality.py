@@ -177,4 +177,13 @@ def _serial(
     # Among many columns a few may follow the file, as the places of houses listed by street do.
     drifts = serial & (dated | (distant > 2.5 * near))
     with_target = target in names and drifts[names.index(target)]
+    if target and not data.is_numeric(target) and _lingers(data.column(target)[rows]):
+        return bool(drifts.any())
     return bool(serial.sum() >= 2 and (with_target or serial.mean() >= (0.25 if dated else 0.6)))
+
+
+def _lingers(codes: np.ndarray) -> bool:
+    """Say whether a category keeps its level far longer than by chance, yet is not sorted."""
+    shares = np.bincount(codes + 1) / len(codes)
+    changes = np.count_nonzero(np.diff(codes))
+    return bool(2 * len(shares) < changes < 0.5 * (1 - shares @ shares) * len(codes))
