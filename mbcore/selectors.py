@@ -116,7 +116,7 @@ def _dataset(X: Any, y: Any, names: list[str]) -> Dataset:
         target += "'"
     table, last = TableBuilder([*names, target], len(y), None, Spelling()), len(names)
     (table.add_frame if isinstance(X, pd.DataFrame) else table.add_array)(X)
-    table.add_series(last, y)
+    table.add_series(last, pd.Series(y))
     if table.numeric[last]:  # Ranks look like an identifier, but they are the target.
         table.left_out.pop(last, None)
     return table.finish()

@@ -26,7 +26,8 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--skip", type=int, metavar="N", help="lines above the table")
     add("--encoding", metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252")
-    add("--dates", choices=("dmy", "mdy"), help="how to read 01/02/2024")
+    add("--dates", choices=("dmy", "mdy", "ymd"), help="how to read 01/02/24")
+    add("--transpose", action="store_true", help="each row is a variable, as with genes in rows")
     add("--keep-case", action="store_true", help="treat 'yes' and 'Yes' as different levels")
     _add_list(group, "--missing-marks", "TEXT", "what stands for a missing value, if not ? * NA …")
     _add_list(group, "--category", "NAME", "read these columns as categories")
@@ -44,6 +45,7 @@ def reading(args: argparse.Namespace) -> dict[str, Any]:
     """Return the flags of `add_reading` that were given, as keywords for `read_table`."""
     options = {name: getattr(args, name) for name in _READING}
     options["merge_case"] = False if args.keep_case else None
+    options["transpose"] = args.transpose or None
     if args.missing_marks:
         options["missing"] = args.missing_marks
     types = dict.fromkeys(args.category, "category") | dict.fromkeys(args.numeric, "numeric")

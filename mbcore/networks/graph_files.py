@@ -13,7 +13,8 @@ from mbcore.networks.bif import is_bif, parse_bif
 from mbcore.networks.network import require_acyclic
 from mbcore.reading import dialect
 from mbcore.reading.files import Source, read_text
-from mbcore.reading.spelling import as_number, tidy
+from mbcore.reading.numerals import as_number
+from mbcore.reading.spelling import tidy
 
 MAX_GRAPH_CHARACTERS = 20_000_000
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -12,23 +11,24 @@ import numpy as np
 import pandas as pd
 
 from mbcore.data.batches import batches
-from mbcore.data.dataset import MISSING, Dataset, natural_order
+from mbcore.data.dataset import MISSING, Dataset, code_type, natural_order
 from mbcore.errors import InputError, unknown
 from mbcore.progress import tick
-from mbcore.reading.cells import MOST_LEVELS, Column, Labels
-from mbcore.reading.spelling import MISSING_MARKS, Spelling
+from mbcore.reading import identifiers
+from mbcore.reading.cells import Cells, Column
+from mbcore.reading.identifiers import MOST_LEVELS
+from mbcore.reading.labels import Labels
+from mbcore.reading.limits import check_width
+from mbcore.reading.spelling import MISSING_MARKS, Spelling, gap_note
 from mbcore.words import listed
 
 if TYPE_CHECKING:
     from scipy.sparse import sparray, spmatrix
 
 TYPES = ("category", "numeric")
-MAX_COLUMNS = 50_000
 
 Types = Mapping[str, str] | str | None
 """A type for some columns by name, or one for all."""
-
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|key|no|nr)\.?$|^id[\W_]|^Unnamed: 0$)|[a-z]I[Dd]$")
 
 
 def from_frame(
@@ -73,15 +73,6 @@ def is_plain(dtype: object) -> bool:
     return isinstance(dtype, np.dtype) and dtype.kind in "biuf"
 
 
-def check_width(n_columns: int) -> None:
-    """Refuse a table that is too wide."""
-    if n_columns > MAX_COLUMNS:
-        raise InputError(
-            f"The table has more than the limit of {MAX_COLUMNS:,} columns. Keep fewer, "
-            "or check that variables are in columns and cases in rows."
-        )
-
-
 class TableBuilder:
     """Collects columns in any order, typing each as it arrives, and then makes the Dataset."""
 
@@ -93,20 +84,24 @@ class TableBuilder:
             lacking = "rows" if len(labels) else "columns"
             raise InputError(f"The table has no {lacking}. Give one row for each case.")
         self.n_rows = n_rows
+        self.large = n_rows * len(labels) > 10_000_000
         self.spelling = spelling
         self.notes: dict[str, list[str]] = defaultdict(list)
-        self.names = self._name(labels)
+        written = [" ".join(map(str, x)).strip() if type(x) is tuple else str(x) for x in labels]
+        self.names = self._name(written)
+        self.n_index_columns = identifiers.n_index_columns(written)
+        self.written: dict[str, pd.Series] = {}
+        self.dates: set[str] = set()
         self.forced = _forced_types(self.names, types)
         self.left_out: dict[int, str] = {}
         self.numeric = np.zeros(len(labels), dtype=bool)
         self.slot = np.zeros(len(labels), dtype=np.intp)
-        self.levels: list[tuple[object, ...]] = []
+        self.levels: list[Sequence[object]] = []
         self.codes = [np.empty((0, n_rows), dtype=np.int16)]
         self.numbers = [np.empty((0, n_rows))]
         self.n_numeric = 0
 
-    def _name(self, labels: Collection[object]) -> tuple[str, ...]:
-        written = [" ".join(map(str, x)).strip() if type(x) is tuple else str(x) for x in labels]
+    def _name(self, written: list[str]) -> tuple[str, ...]:
         if "" not in written and len(set(written)) == len(written):
             return tuple(written)
         names: dict[str, None] = {}
@@ -136,32 +131,41 @@ class TableBuilder:
 
     def add_array(self, matrix: np.ndarray | sparray | spmatrix) -> None:
         """Add a rows × columns array, dense or sparse, as the first columns."""
-        if not is_plain(matrix.dtype):
+        if not is_plain(matrix.dtype) or np.ma.is_masked(matrix):
             return self.add_frame(pd.DataFrame(matrix))
         by_column = np.asarray(matrix).T if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
         return self.add_matrix(np.arange(matrix.shape[1]), by_column)
 
-    def add_series(self, place: int, values: pd.Series | np.ndarray) -> None:
+    def add_series(self, place: int, values: pd.Series) -> None:
         """Add one column of any dtype."""
         if is_plain(values.dtype):
-            self.add_matrix([place], np.asarray(values)[None])
-            return
-        column = Column(self.names[place], self.spelling, self.forced[place])
-        self._add_cells(place, column, column.from_series(pd.Series(values)))
+            self.add_matrix([place], values.to_numpy()[None])
+        else:
+            column = self.column(place)
+            self.add_cells(place, column, column.from_series(values))
 
-    def add_text(self, place: int, codes: np.ndarray, texts: list[str]) -> None:
-        """Add a column of text, given as each row's position in `texts`."""
-        column = Column(self.names[place], self.spelling, self.forced[place])
-        self._add_cells(place, column, column.from_text(codes, texts))
+    def column(self, place: int) -> Column:
+        """Return the interpreter of one column's cells."""
+        return Column(self.names[place], self.spelling, self.forced[place])
 
-    def _add_cells(self, place: int, column: Column, cells: np.ndarray | Labels) -> None:
+    def add_cells(self, place: int, column: Column, cells: Cells) -> None:
+        """Add what `column` made of its cells."""
         tick()
         for note in column.notes:
             self.notes[note].append(column.name)
+        if column.written is not None:
+            self.written[column.name] = column.written
+        if column.is_date:
+            self.dates.add(column.name)
         if isinstance(cells, Labels):
-            self._add_labels(place, cells)
+            self._add_labels(place, cells, column.unread)
         else:
             self.add_matrix([place], cells[None])
+
+    def note(self, note: str, places: Iterable[int]) -> None:
+        """Say something of some columns, in a sentence that their names complete."""
+        for place in places:
+            self.notes[note].append(self.names[place])
 
     def add_matrix(
         self, places: Sequence[int] | np.ndarray, by_column: np.ndarray | sparray
@@ -177,13 +181,13 @@ class TableBuilder:
         # NumPy's vectorised sort needs 32 bits or more.
         wide = block.dtype if block.itemsize >= 4 else np.promote_types(block.dtype, np.int32)
         block = np.ascontiguousarray(block, dtype=wide)
-        if self.spelling.missing_numbers:
-            block = np.where(np.isin(block, self.spelling.missing_numbers), np.nan, block)
+        for mark in self.spelling.missing_numbers:
+            if (gaps := block == mark).any():
+                block = np.where(gaps, np.nan, block)
+                self.note(gap_note(f"{mark:g}"), places[gaps.any(axis=1)])
         if block.dtype.kind == "f" and (infinite := np.isinf(block)).any():
             block = np.where(infinite, np.nan, block)
-            self.notes["Infinite values count as missing"] += [
-                self.names[i] for i in places[infinite.any(axis=1)]
-            ]
+            self.note("Infinite values count as missing", places[infinite.any(axis=1)])
         ranked = np.sort(block, axis=1)
         first = ranked == ranked  # False for NaN, which sorts last.
         present = np.count_nonzero(first, axis=1)
@@ -196,8 +200,14 @@ class TableBuilder:
         forced = self.forced[places]
         few = (distinct <= 2) | (whole & (distinct <= MOST_LEVELS))
         category = np.where(forced == "", few, forced == "category")
-        for k in np.flatnonzero((distinct < 2) | (whole & ~few & (2 * distinct > present))):
-            self._judge_numbers(places[k], ranked[k, : present[k]], distinct[k])
+        for k in np.flatnonzero(distinct < 2):
+            self.left_out[places[k]] = self._why_constant(present[k])
+        index = (places < self.n_index_columns) & (~few | (distinct == present)) & (distinct > 1)
+        for k in np.flatnonzero(whole & (index | (~few & (2 * distinct > present)))):
+            name = self.names[places[k]]
+            why = identifiers.why_numbers(name, block[k], distinct[k], index[k])
+            if why and name not in self.written:
+                self.left_out[places[k]] = why
 
         if category.any():
             rows = slice(None) if category.all() else category
@@ -209,25 +219,15 @@ class TableBuilder:
             self.numeric[chosen] = True
             self.slot[chosen] = self.n_numeric + np.arange(len(chosen))
             self.n_numeric += len(chosen)
-            self.numbers.append(block[~category].astype(float, copy=False))
+            self.numbers.append(_narrowed(block[~category], self.large and whole[~category].all()))
 
-    def _judge_numbers(self, place: int, ranked: np.ndarray, distinct: int) -> None:
-        if distinct < 2:
-            self.left_out[place] = self._why_constant(len(ranked))
-        elif distinct == len(ranked) > 0.9 * (float(ranked[-1]) - float(ranked[0]) + 1):
-            self.left_out[place] = "an identifier: it numbers the rows"
-        elif _ID_NAME.search(self.names[place]):
-            self.left_out[place] = "an identifier, by its name and because most rows differ"
-
-    def _add_labels(self, place: int, column: Labels) -> None:
+    def _add_labels(self, place: int, column: Labels, unread: bool) -> None:
         distinct, present = len(column.levels), int(np.count_nonzero(column.codes != MISSING))
         if distinct < 2:
             self.left_out[place] = self._why_constant(present)
-        elif distinct > MOST_LEVELS and 2 * distinct > present:
-            words = np.mean([len(str(level).split()) for level in column.levels[:200]])
-            kind = "free text" if words > 3 else "an identifier"
-            self.left_out[place] = f"{kind}: {distinct:,} different values in {present:,} rows"
-        codes = column.codes.astype(_code_type(distinct))[None]
+        elif why := identifiers.why_labels(column.levels, present, unread):
+            self.left_out[place] = why
+        codes = column.codes.astype(code_type(distinct))[None]
         self._add_codes(np.array([place]), codes, [column.levels])
 
     def _why_constant(self, present: int) -> str:
@@ -236,7 +236,7 @@ class TableBuilder:
         return "constant: every row that is not empty has the same value" if present else "empty"
 
     def _add_codes(
-        self, places: np.ndarray, codes: np.ndarray, levels: list[tuple[object, ...]]
+        self, places: np.ndarray, codes: np.ndarray, levels: Sequence[Sequence[object]]
     ) -> None:
         self.slot[places] = len(self.levels) + np.arange(len(places))
         self.levels += levels
@@ -249,12 +249,15 @@ class TableBuilder:
             order=natural_order(self.names),
             numeric=self.numeric,
             slot=self.slot,
-            codes=np.concatenate(self.codes),
+            codes=_stacked(self.codes, np.result_type(*{part.dtype for part in self.codes})),
             levels=self.levels,
-            numbers=np.concatenate(self.numbers),
+            numbers=_stacked(self.numbers, np.dtype(float)),
             left_out={
                 self.names[i]: why for i, why in sorted(self.left_out.items()) if not self.forced[i]
             },
+            typed=frozenset(self.names[i] for i in np.flatnonzero(self.forced)),
+            dates=frozenset(self.dates),
+            written=self.written,
         )
         own = (f"{note} in {listed(names)}." for note, names in self.notes.items())
         return replace(data, notes=(*notes, *own))
@@ -278,8 +281,20 @@ def _forced_types(names: Sequence[str], types: Types) -> np.ndarray:
     return forced
 
 
-def _code_type(n_levels: int) -> type[np.signedinteger]:
-    return np.int16 if n_levels <= np.iinfo(np.int16).max else np.int32
+def _narrowed(block: np.ndarray, whole: bool) -> np.ndarray:
+    """Hold small whole numbers in few bytes until the table is complete."""
+    return block.astype(np.float16) if whole and not (abs(block) > 2048).any() else block
+
+
+def _stacked(parts: list[np.ndarray], dtype: np.dtype) -> np.ndarray:
+    """Join blocks and empty the list, freeing each as it is copied."""
+    end = sum(map(len, parts))
+    stack = np.empty((end, parts[0].shape[1]), dtype)
+    while parts:
+        part = parts.pop()
+        stack[end - len(part) : end] = part
+        end -= len(part)
+    return stack
 
 
 def _split_levels(values: np.ndarray, counts: np.ndarray) -> list[tuple[object, ...]]:
@@ -292,7 +307,7 @@ def _split_levels(values: np.ndarray, counts: np.ndarray) -> list[tuple[object, 
 
 def _codes(block: np.ndarray, values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Rank each cell among its column's distinct values, which lie end to end in `values`."""
-    codes = np.zeros(block.shape, dtype=_code_type(counts.max()))
+    codes = np.zeros(block.shape, dtype=code_type(counts.max()))
     starts = np.cumsum(counts) - counts
     if counts.max() > MOST_LEVELS:
         for k, (start, count) in enumerate(zip(starts, counts, strict=True)):

@@ -1,52 +1,93 @@
-"""Turn delimited text into a Dataset, with Arrow's parser."""
+"""Cut delimited text into columns of text, with Arrow's parser."""
 
 from __future__ import annotations
 
 import csv
 import io
 import re
-from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
+from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
+from pyarrow import compute as pc
 from pyarrow import csv as arrow_csv
 
-from mbcore.data.batches import batches
-from mbcore.data.dataset import MISSING, Dataset
 from mbcore.errors import InputError
-from mbcore.progress import report
-from mbcore.reading import dialect
-from mbcore.reading.columns import TableBuilder, Types, check_width
-from mbcore.reading.spelling import Spelling, as_number, decimal_shown_by, two_readings
+from mbcore.progress import report, tick
+from mbcore.reading import dialect, headers
+from mbcore.reading.dates import may_be_date
+from mbcore.reading.files import MAX_FILE_BYTES
+from mbcore.reading.limits import MAX_CELLS, check_shape, check_width
+from mbcore.reading.numerals import as_number, decimal_shown_by, two_readings
+from mbcore.reading.spelling import Spelling
 
 
-def read_delimited(
-    text: bytes,
-    spelling: Spelling,
-    *,
-    sep: str | None,
-    header: bool | None,
-    skip: int | None,
-    types: Types,
-) -> Dataset:
-    """Read UTF-8 text that has plain line ends."""
-    report("Reading the table", 0)
+class Grid(NamedTuple):
+    """The cases of a table, still as text."""
+
+    labels: list[str]
+    columns: list[pa.ChunkedArray]
+    spelling: Spelling
+
+
+def separated(text: bytes, sep: str | None, skip: int | None) -> tuple[bytes, str]:
+    """Find the separator, and empty the lines to skip. They stay, so lines keep their numbers."""
     if declared := re.match(rb'"?sep=([\t -~])"?\n', text):
-        sep, text = sep or declared[1].decode(), _blanked(text, 1)
-    text = _blanked(text, skip or 0)
+        sep, skip = sep or declared[1].decode(), skip or 1
+    if skip:
+        start = _line_start(text, skip)
+        text = b"\n" * text.count(b"\n", 0, start) + memoryview(text)[start:]
     sep = sep or dialect.find_separator(dialect.first_lines(text))
-    lines = dialect.first_lines(text if sep != " " else (text := _single_spaced(text)))
+    if sep == " ":
+        text = text.replace(b"\t", b" ")
+        while b"  " in text:
+            text = text.replace(b"  ", b" ")
+        text = text.replace(b"\n ", b"\n")
+        text = text.replace(b" \n", b"\n")
+        return text.strip(b" "), sep
+    return text.replace(f'{sep} "'.encode(), f'{sep}"'.encode()) if b'"' in text else text, sep
+
+
+def transposed(text: bytes, sep: str, titled: bool, notes: list[str]) -> bytes:
+    """Swap the rows and the columns of the table below any titles."""
+    rows = list(dialect.split(dialect.first_lines(text), sep))
+    if not rows:
+        return text
+    first, *others = rows[headers.past_titles(rows) if titled else 0 :]
+    width = max(len(row.cells) for row in (first, *others))
+    start = _line_start(text, first.start)
+    if others and len(first.cells) == width - 1:  # R leaves out the corner above the row names.
+        text = b"".join([text[:start], f'""{sep}'.encode(), memoryview(text)[start:]])
+    quote, lines = '"' * (b'"' in text), io.BytesIO()
+    for column in _parse(text, start, len(text), sep, width, notes):
+        check_width(len(column))
+        cells = pc.replace_substring(column, '"', '""').to_pylist()
+        lines.write(f"{quote}{f'{quote}{sep}{quote}'.join(cells)}{quote}\n".encode())
+    return lines.getvalue()
+
+
+def read_grid(
+    text: bytes, sep: str, spelling: Spelling, header: bool | None, titled: bool, notes: list[str]
+) -> Grid:
+    """Read the cases alone: no titles, headings, rules, empty rows or totals."""
+    report("Reading the table", 0)
+    lines = dialect.first_lines(text)
     rows = list(dialect.split(lines, sep))
     check_width(max((row.span for row in rows), default=0))
-    head = dialect.find_head(rows, header, skip is None, spelling)
+    head = headers.find_head(rows, header, titled, spelling)
     if not head.cases:
         raise InputError("The table has a header but no rows. Export it again with its data.")
-    spelling = _with_decimal(spelling, head.cases, sep)
-    notes = list(head.notes)
-    body = _body(text, sep, head, lines, notes)
+    notes += head.notes
+
+    again = b"\n" + lines[head.skipped - 1].encode()
+    if head.names and text.find(again, _line_start(text, head.skipped) - 1) >= 0:
+        text = text.replace(again, b"\n\n")
+        notes.append("Skipped repeats of the header.")
+    mark = re.escape(sep.encode())
+    empty = rb'\n(?=[-=_+|:,;\t "%b])(?:(?:[ %b]|"")++|%b)(?=\n|\Z)'
+    text = re.sub(empty % (mark, mark, dialect.RULE.encode()), b"\n", text)
+    start, end = _line_start(text, head.skipped), _before_footer(text, sep, head.cases, notes)
 
     width = max(len(head.names or ()), *(len(row.cells) for row in head.cases))
     if head.names:
@@ -54,30 +95,12 @@ def read_delimited(
         if sep == " " or any(row.span > len(head.names) for row in head.cases):
             width = len(head.names)
     labels = [*(head.names or ()), *[""] * width][:width]
-    as_text = [i for i, name in enumerate(labels) if _forced(types, name, i) == "category"]
-    cells = _parse(body, sep, width, as_text, spelling, notes)
-    del text, body
-    return _typed(cells, labels, spelling, types, notes)
+    spelling = _with_decimal(spelling, head.cases, sep)
+    return Grid(labels, _parse(text, start, end, sep, width, notes), spelling)
 
 
-def _forced(types: Types, label: str, place: int) -> str | None:
-    return types.get(label or f"X{place + 1}") if isinstance(types, Mapping) else types
-
-
-def _blanked(text: bytes, n_lines: int) -> bytes:
-    """Empty the first lines. They stay, so that messages give the file's own line numbers."""
-    if not n_lines:
-        return text
-    file = io.BytesIO(text)
-    found = sum(1 for _ in zip(range(n_lines), file, strict=False))
-    return b"\n" * found + memoryview(text)[file.tell() :]
-
-
-def _single_spaced(text: bytes) -> bytes:
-    text = text.replace(b"\t", b" ")
-    while b"  " in text:
-        text = text.replace(b"  ", b" ")
-    return text.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+def _line_start(text: bytes, n_lines: int) -> int:
+    return sum(map(len, islice(io.BytesIO(text), n_lines)))
 
 
 def _with_decimal(spelling: Spelling, cases: list[dialect.Row], sep: str) -> Spelling:
@@ -87,7 +110,7 @@ def _with_decimal(spelling: Spelling, cases: list[dialect.Row], sep: str) -> Spe
     shown, doubtful = set(), []
     for cells in zip_longest(*(row.cells[:2000] for row in cases), fillvalue=""):
         marked = [cell for cell in cells if "," in cell or "." in cell]
-        numbers = list(filter(None, map(as_number, marked)))
+        numbers = [x for x in map(as_number, marked) if x and not may_be_date(x.digits)]
         if mark := decimal_shown_by(numbers):
             shown.add(mark)
         elif 2 * len(numbers) > len(marked):
@@ -97,73 +120,62 @@ def _with_decimal(spelling: Spelling, cases: list[dialect.Row], sep: str) -> Spe
     return replace(spelling, likely_decimal=shown.pop() if len(shown) == 1 else None)
 
 
-def _body(text: bytes, sep: str, head: dialect.Head, lines: list[str], notes: list[str]) -> bytes:
-    """Return the cases alone: no titles, headers, rules, empty rows or totals."""
+def _before_footer(text: bytes, sep: str, cases: list[dialect.Row], notes: list[str]) -> int:
     end = len(text)
     for _ in range(12):
         start = text.rfind(b"\n", 0, max(end - 1, 0)) + 1
         line = text[start:end].decode()
         row = next(dialect.split([line], sep), None)
-        if row and (not start or line.count('"') % 2 or not dialect.is_footer(row, head.cases)):
+        if row and (not start or line.count('"') % 2 or not headers.is_footer(row, cases)):
             break
         if row:
             notes.append(f"Skipped a total or footnote below the table: {line.strip()[:40]!r}.")
         end = start
-    body = _blanked(text[:end], head.skipped)
-    if head.names and (again := b"\n" + lines[head.skipped - 1].encode()).strip() and again in body:
-        body = body.replace(again, b"\n\n")
-        notes.append("Skipped repeats of the header.")
-    mark = sep.encode()
-    if b'"' in body and sep != " ":
-        body = body.replace(mark + b' "', mark + b'"')
-    empty = rb'\n(?=[-=_+|:,;\t "%b])(?:(?:[ %b]|"")+|%b)(?=\n|\Z)'
-    return re.sub(empty % (re.escape(mark), re.escape(mark), dialect.RULE.encode()), b"\n", body)
+    return end
 
 
 def _parse(
-    body: bytes, sep: str, width: int, as_text: list[int], spelling: Spelling, notes: list[str]
+    text: bytes, start: int, end: int, sep: str, width: int, notes: list[str]
 ) -> list[pa.ChunkedArray]:
-    def parse(text: bytes) -> pa.TableBuilder:
+    """Read everything as text: to infer types, Arrow would hold nine times the file's size."""
+
+    def parse(body: pa.Buffer, block_size: int) -> pa.Table:
+        names = list(map(str, range(width)))
         return arrow_csv.read_csv(
-            pa.BufferReader(text),
-            arrow_csv.ReadOptions(
-                column_names=list(map(str, range(width))),
-                block_size=max(1 << 22, width << 12),
-                use_threads=False,
-            ),
-            arrow_csv.ParseOptions(delimiter=sep, newlines_in_values=b'"' in text),
-            arrow_csv.ConvertOptions(
-                column_types={str(i): pa.string() for i in as_text},
-                null_values=list(spelling.marks),
-                true_values=[],
-                false_values=[],
-                decimal_point=spelling.decimal or spelling.likely_decimal or ".",
-                auto_dict_encode=True,
-                auto_dict_max_cardinality=2000,
-            ),
+            pa.BufferReader(body),
+            arrow_csv.ReadOptions(column_names=names, block_size=block_size, use_threads=False),
+            arrow_csv.ParseOptions(delimiter=sep, newlines_in_values=quoted),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
             memory_pool=pa.system_memory_pool(),
         )
 
-    if not body or body.isspace():
+    if not re.compile(rb"\S").search(text, start, end):
         raise InputError("The table has no rows. Export it again with its data.")
+    n_lines, quoted = text.count(b"\n", start, end - 1) + 1, text.find(b'"', start, end) >= 0
+    check_shape(n_lines, width, MAX_CELLS if len(text) <= MAX_FILE_BYTES else MAX_CELLS // 2)
+    body, block_size = pa.py_buffer(text)[start:end], max(1 << 22, width << 10)
     try:
-        table = parse(body)
+        table = parse(body, block_size)
         # Fewer rows than lines may mean that a stray quote swallowed some.
-        if b'"' not in body or table.num_rows == body.strip().count(b"\n") + 1:
+        if not quoted or table.num_rows == n_lines:
             return table.columns
+        del table
     except pa.ArrowInvalid:
         pass
-    return parse(_squared(body, sep, width, notes)).columns
+    squared, longest = _squared(body, text.count(b"\n", 0, start), sep, width, notes)
+    quoted = True
+    return parse(pa.py_buffer(squared), max(block_size, longest + 1)).columns
 
 
-def _squared(body: bytes, sep: str, width: int, notes: list[str]) -> bytes:
-    """Give every row `width` cells, or say which line prevents it."""
-    reader = csv.reader(
-        io.TextIOWrapper(io.BytesIO(body), "utf-8", newline=""), delimiter=sep, strict=True
-    )
-    squared = io.StringIO()
+def _squared(
+    body: pa.Buffer, lines_above: int, sep: str, width: int, notes: list[str]
+) -> tuple[bytes, int]:
+    """Give every row `width` cells, or say which line prevents it. Also measure the longest."""
+    lines = io.TextIOWrapper(pa.BufferReader(body), "utf-8", newline="")
+    reader = dialect.reader(lines, sep, strict=True)
+    squared = io.TextIOWrapper(content := io.BytesIO(), "utf-8", newline="")
     writer = csv.writer(squared, delimiter=sep, lineterminator="\n")
-    short, line = [], 1
+    n_short, first_short, longest, line = 0, 0, 0, lines_above + 1
     try:
         for cells in reader:
             if "".join(cells[width:]).strip() or (sep == " " and 0 < len(cells) < width):
@@ -172,60 +184,22 @@ def _squared(body: bytes, sep: str, width: int, notes: list[str]) -> bytes:
                     "Put quotes round values that contain the separator, mark missing ones "
                     "with ?, or set the options `sep` and `skip`."
                 )
+            if 0 < len(cells) < width:
+                n_short, first_short = n_short + 1, first_short or line
             if cells:
-                writer.writerow((cells + [""] * width)[:width])
-                short += [line] if len(cells) < width else []
-            line = reader.line_num + 1
+                longest = max(longest, writer.writerow((cells + [""] * width)[:width]))
+            line = lines_above + reader.line_num + 1
+            if not line % 4096:
+                tick()
     except csv.Error:
         raise InputError(
-            f"A quotation mark on line {line} is not closed where its cell ends, or the cell is "
-            "too long. Close the quote or remove it."
+            f"A quotation mark on line {line} is not closed where its cell ends. "
+            "Close the quote or remove it."
         ) from None
-    if short:
+    if n_short:
         notes.append(
-            f"Rows with too few values ({len(short):,}, the first on line {short[0]}) "
+            f"Rows with too few values ({n_short:,}, the first on line {first_short}) "
             "count as empty at their ends."
         )
-    return squared.getvalue().encode()
-
-
-def _typed(
-    cells: list[pa.ChunkedArray],
-    labels: list[str],
-    spelling: Spelling,
-    types: Types,
-    notes: list[str],
-) -> Dataset:
-    used = [i for i, label in enumerate(labels) if label or not _is_empty(cells[i])]
-    if used and not any(labels):  # An empty column inside keeps its place in X1, X2, ….
-        used = list(range(used[0], used[-1] + 1))
-    if len(used) == 1:
-        notes.append("Only one column was found. If there are more, set the option `sep`.")
-    table = TableBuilder([labels[i] for i in used], len(cells[0]), types, spelling)
-    numbers = defaultdict(list)
-    for place, i in enumerate(used):
-        column = cells[i]
-        if column.type in (pa.int64(), pa.float64()):
-            numbers[column.type == pa.int64() and not column.null_count].append(place)
-        else:
-            table.add_text(place, *_encoded(column))
-    for places in numbers.values():
-        for batch in batches(len(places), table.n_rows):
-            block = np.stack([cells[used[place]].to_numpy() for place in places[batch]])
-            table.add_matrix(places[batch], block)
-    return table.finish(notes)
-
-
-def _is_empty(column: pa.ChunkedArray) -> bool:
-    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
-        return False
-    return not any(text.strip() for text in _encoded(column)[1])
-
-
-def _encoded(column: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:
-    """Return a column as codes and distinct texts."""
-    if not pa.types.is_dictionary(column.type):
-        column = column.cast(pa.string()).dictionary_encode()
-    whole = column.combine_chunks()
-    codes = whole.indices.fill_null(MISSING) if whole.null_count else whole.indices
-    return codes.to_numpy(), whole.dictionary.to_pylist()
+    squared.flush()
+    return content.getvalue(), min(4 * longest, content.tell())

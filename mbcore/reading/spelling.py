@@ -1,37 +1,18 @@
-"""The ways in which people write numbers, dates and missing values."""
+"""How one table writes its values, and above all its gaps."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-import pandas as pd
-
-from mbcore.errors import InputError
-
-MISSING_MARKS = ("?", "*", "NA", "N/A", "NaN", "null")
-DECIMALS = (".", ",")
-DATE_ORDERS = ("dmy", "mdy")
+MISSING_MARKS = ("?", "*", ".", "NA", "N/A", "n.a.", "<NA>", "NaN", "null")
 
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
-_NUMBER = re.compile(
-    r"(?P<open>\()?(?P<sign>[-+−–])?(?P<money>[$€£¥₹] ?)?(?P<late>[-−])?"
-    r"(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*)(?P<power>[eE][-+]?\d+)?"
-    r"(?P<minus>-)? ?(?P<unit>[%$€£¥₹]|°?[^\W\d_]{1,8}(?:/[^\W\d_]{1,4})?)?(?(open)\))"
-)
-_WRITTEN_WITH = {
-    ".": re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)(?:\.\d*)?"),
-    ",": re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d+)?"),
-}
-_TIME = r"(?:[T ,]+\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AaPp][Mm])? ?(?:Z|UTC|[-+]\d\d:?\d\d)?)?"
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_YEAR_FIRST = re.compile(rf"\d{{4}}([-/.])\d\d?\1\d\d?{_TIME}")
-_YEAR_LAST = re.compile(rf"(\d\d?)(?:([-/])(\d\d?)\2(?:\d\d)?\d\d|\.(\d\d?)\.\d{{4}}){_TIME}")
-_MONTH_NAMED = re.compile(rf"(?:\d\d?[ -]{_MONTH}[ -]|{_MONTH} \d\d?,? )(?:\d\d)?\d\d{_TIME}")
+_REGIONS = frozenset(["eu", "as", "af", "oc", "sa", "apac", "emea", "latam"])
+_TWO_CAPITALS = re.compile("[A-Z]{2}")
 
 
 @dataclass(frozen=True)
@@ -59,25 +40,28 @@ class Spelling:
     @cached_property
     def missing_numbers(self) -> list[float]:
         """The marks that are numbers, such as -999."""
-        return [float(mark) for mark in self.marks if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
+        return sorted({float(m) for m in self.marks if re.fullmatch(r"-?\d+(\.\d+)?", m)})
+
+    def marks_among(self, values: Iterable[str]) -> frozenset[str]:
+        """Return the marks that are gaps in a column: not those that are like its other labels.
+
+        NA is a place beside EU or DE, and * a rating beside **, unless the user chose the marks.
+        """
+        values = set(values)
+        doubtful = values & {"NA", "na", "*"}
+        if not doubtful or not self.marks.issuperset(MISSING_MARKS):
+            return self.marks
+        others = values - self.marks
+        regions = sum(value.casefold() in _REGIONS for value in others)
+        # Genotypes have two capitals too, but are spelt with four letters at most.
+        countries = len(set("".join(others))) > 4 and all(map(_TWO_CAPITALS.fullmatch, others))
+        labels = {"NA", "na"} if countries or 3 * regions > len(others) else set()
+        return self.marks - labels - ({"*"} if "**" in others else set())
 
 
-class Number(NamedTuple):
-    """A number as written, before its decimal mark is known."""
-
-    sign: str
-    digits: str
-    power: str
-    unit: str
-
-    def fits(self, decimal: str) -> bool:
-        return _WRITTEN_WITH[decimal].fullmatch(self.digits) is not None
-
-    def value(self, likely: str) -> float:
-        """Read the number with the likely decimal mark, unless only the other fits."""
-        decimal = likely if self.fits(likely) else DECIMALS[likely == "."]
-        plain = self.digits.replace("," if decimal == "." else ".", "").replace(",", ".")
-        return float(self.sign + plain + self.power)
+def gap_note(mark: str) -> str:
+    """Begin the note that names the columns in which a mark was used."""
+    return f"{mark!r} counts as missing"
 
 
 def tidy(text: str) -> str:
@@ -85,62 +69,3 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "")
     return " ".join(text.split())
-
-
-def as_number(text: str) -> Number | None:
-    """Split text such as `-1.234,5`, `(12)` or `$3 000` into parts, if it is a number."""
-    match = _NUMBER.fullmatch(text if text.isascii() else unicodedata.normalize("NFKC", text))
-    if match is None:
-        return None
-    negative = match["open"] or match["late"] or match["minus"] or (match["sign"] or "+") != "+"
-    number = Number(
-        sign="-" if negative else "",
-        digits=match["digits"].replace(" ", "").replace("'", "").replace("’", ""),
-        power=match["power"] or "",
-        unit=(match["money"] or "").strip() + (match["unit"] or ""),
-    )
-    return number if number.fits(".") or number.fits(",") else None
-
-
-def decimal_shown_by(numbers: Iterable[Number]) -> str | None:
-    """Return the decimal mark that most of the numbers require, if any does."""
-    lead = sum(x.fits(".") - x.fits(",") for x in numbers if not x.digits.isdigit())
-    return None if not lead else "." if lead > 0 else ","
-
-
-def two_readings(where: str, digits: str) -> InputError:
-    """Build the error for a number such as 1,234 with nothing else to go by."""
-    grouped, fraction = re.sub("[.,]", "", digits), digits.replace(",", ".")
-    return InputError(
-        f"{where} has the value {digits}, which could mean {grouped} or {fraction}. Set the "
-        "option `decimal` to the file's decimal mark, a point (.) or a comma (,)."
-    )
-
-
-def is_date(text: str) -> bool:
-    return any(form.fullmatch(text) for form in (_YEAR_FIRST, _YEAR_LAST, _MONTH_NAMED))
-
-
-def as_dates(name: str, texts: Sequence[str], order: str | None) -> pd.DatetimeIndex:
-    """Parse dates, with NaT for whatever is not one."""
-    dates = pd.Series(texts).where([is_date(text) for text in texts])
-    parsed = pd.to_datetime(dates, format="ISO8601", utc=True, errors="coerce")
-    rest = dates[parsed.isna()].dropna()
-    if len(rest):
-        year_last = list(filter(None, map(_YEAR_LAST.fullmatch, rest)))
-        day_first = bool(year_last) and (order or _date_order(name, year_last)) == "dmy"
-        others = pd.to_datetime(rest, format="mixed", dayfirst=day_first, utc=True, errors="coerce")
-        parsed = parsed.dt.as_unit("us").fillna(others.dt.as_unit("us"))
-    return pd.DatetimeIndex(parsed)
-
-
-def _date_order(name: str, dates: list[re.Match[str]]) -> str:
-    pairs = [(int(date[1]), int(date[3] or date[4])) for date in dates]
-    day_first = any(a > 12 for a, _ in pairs) or all(date[4] for date in dates)
-    month_first = any(b > 12 for _, b in pairs)
-    if day_first == month_first and any(a != b for a, b in pairs):
-        raise InputError(
-            f"Column {name!r} has dates such as {dates[0][0]}, and does not settle whether the "
-            "day or the month comes first. Set the option `dates` to 'dmy' or 'mdy'."
-        )
-    return "dmy" if day_first else "mdy"

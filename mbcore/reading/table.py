@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+import codecs
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from io import BytesIO
 
+import pandas as pd
+
 from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
-from mbcore.reading import files
-from mbcore.reading.columns import Types, check_width, from_frame
+from mbcore.reading import files, formats
+from mbcore.reading.columns import TableBuilder, Types
+from mbcore.reading.dates import DATE_ORDERS
 from mbcore.reading.dialect import SEPARATORS
-from mbcore.reading.spelling import DATE_ORDERS, DECIMALS, MISSING_MARKS, Spelling
+from mbcore.reading.limits import check_width
+from mbcore.reading.numerals import DECIMALS
+from mbcore.reading.spelling import MISSING_MARKS, Spelling
 
-SUFFIXES = ("csv", "tsv", "txt", "dat", "data", "gz", "xlsx", "xlsm", "xls", "ods", "parquet")
+SUFFIXES = (
+    *("csv", "tsv", "txt", "dat", "data", "arff", "xlsx", "xlsm", "xls", "ods", "parquet"),
+    *("dta", "sav", "zsav", "sas7bdat", "xpt", "mat", "zip", "gz", "bz2", "xz"),
+)
 """The usual endings of readable files. The format itself is told from the content."""
 
 _SEPARATOR_NAMES = {name: sep for sep, name in SEPARATORS.items()} | {
@@ -38,9 +47,11 @@ def read_table(
     types: Types = None,
     missing: Collection[object] = MISSING_MARKS,
     merge_case: bool = True,
+    transpose: bool = False,
 ) -> Dataset:
-    """Read delimited text (also gzipped), an Excel or OpenDocument workbook, or Parquet.
+    """Read delimited text, a workbook, or a Parquet, Stata, SPSS, SAS, ARFF or MATLAB file.
 
+    The file may be compressed, or alone in a zip archive.
     Whatever is left as None is found from the file, and `.notes` says what was done.
 
     Args:
@@ -52,10 +63,11 @@ def read_table(
         sheet: The name of a sheet, or its position from 0.
         skip: The number of lines above the table.
         encoding: The text's encoding, if it is not UTF-8, UTF-16 or Windows-1252.
-        dates: "dmy" or "mdy", for dates such as 01/02/2024.
+        dates: "dmy", "mdy" or "ymd", for dates such as 01/02/24.
         types: "category" or "numeric", for all columns or in a mapping by name.
         missing: What stands for a missing value, besides an empty cell.
         merge_case: Whether "yes" and "Yes" are one level.
+        transpose: Whether each row is a variable and each column a case, as with genes in rows.
 
     Returns:
         The typed columns. `.left_out` names those that are never features, with the reasons.
@@ -71,29 +83,50 @@ def read_table(
         (('dose', 'sex'), [0.5, 1.25, 2.0])
     """
     if dates not in (None, *DATE_ORDERS):
-        raise InputError(f"The option `dates` is {dates!r}. Give 'dmy' or 'mdy'.")
+        raise InputError(f"The option `dates` is {dates!r}. Give 'dmy', 'mdy' or 'ymd'.")
     if skip is not None and (not isinstance(skip, int) or skip < 0):
         raise InputError(f"The option `skip` is {skip!r}. Give a number of lines, 0 or more.")
-    if header is not None and not isinstance(header, bool):
-        raise InputError(f"The option `header` is {header!r}. Give True or False.")
+    for option, value in (("header", header), ("transpose", transpose)):
+        if value is not None and not isinstance(value, bool):
+            raise InputError(f"The option `{option}` is {value!r}. Give True or False.")
     sep, decimal = _separator(sep), _decimal_mark(decimal, thousands)
     spelling = Spelling(missing, merge_case, decimal, dates=dates, from_text=True)
 
     raw = files.load(source)
-    if _is_parquet(raw):
-        return _read_parquet(raw, types, spelling)
-    from mbcore.reading.delimited import read_delimited
-
-    notes: list[str] = []
-    if _is_workbook(raw):
+    form, notes, sheet_read = formats.format_of(raw), list[str](), ""
+    if form == "workbook":
         from mbcore.reading.workbooks import sheet_text
 
-        raw, notes = sheet_text(raw, sheet, decimal or ".")
-        sep = "\t"
-    else:
+        (raw, sheet_read), sep = sheet_text(raw, sheet, decimal or ".", notes), "\t"
+    elif form == "text":
+        encoding = encoding or files.encoding_of(raw)
         raw = files.as_utf8(raw, encoding)
-    data = read_delimited(raw, spelling, sep=sep, header=header, skip=skip, types=types)
-    return replace(data, notes=(*notes, *data.notes))
+        if codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig"):
+            notes.append(f"The text was read as {encoding}. The option `encoding` names another.")
+        if formats.format_of_text(raw) == "ARFF":
+            from mbcore.reading.arff import arff_text
+
+            (raw, nominal), sep, header, skip = arff_text(raw), "\t", True, 0
+            if not transpose and (types is None or isinstance(types, Mapping)):
+                types = {**nominal, **(types or {})}
+    else:
+        from mbcore.reading.stored import read_frame
+
+        frame = read_frame(raw, form, encoding, notes)
+        del raw
+        frame = _transposed(frame) if transpose else frame
+        table = TableBuilder(frame.columns, len(frame), types, replace(spelling, from_text=False))
+        table.add_frame(frame)
+        return table.finish(notes)
+
+    from mbcore.reading import delimited, grid
+
+    raw, sep = delimited.separated(raw, sep, skip)
+    if transpose:
+        raw, skip = delimited.transposed(raw, sep, skip is None, notes), 0
+    cells = delimited.read_grid(raw, sep, spelling, header, skip is None, notes)
+    del raw
+    return replace(grid.typed(cells, types, notes), sheet=sheet_read)
 
 
 def glimpse(content: bytes) -> tuple[str, list[str]]:
@@ -102,21 +135,21 @@ def glimpse(content: bytes) -> tuple[str, list[str]]:
 
     try:
         raw = files.load(BytesIO(content))
-        if _is_workbook(raw) or _is_parquet(raw):
-            return "", sheet_names(raw) if _is_workbook(raw) else []
-        start = raw[: raw.rfind(b"\n", 0, 1 << 20) + 1] if len(raw) > 1 << 20 else raw
-        lines = files.as_utf8(start).decode().split("\n", 30)[:30]
+        if (form := formats.format_of(raw)) != "text":
+            return "", sheet_names(raw) if form == "workbook" else []
+        start = raw[: 1 << 20].decode(files.encoding_of(raw), errors="replace")
+        lines = files.as_utf8(start.encode(), "UTF-8").decode().split("\n", 30)[:30]
     except InputError:
         return "", []
     return "\n".join(line[:300] for line in lines), []
 
 
-def _is_workbook(raw: bytes) -> bool:
-    return raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
-
-def _is_parquet(raw: bytes) -> bool:
-    return raw.startswith(b"PAR1") and (raw.endswith(b"PAR1") or b"\0" in raw[:100])
+def _transposed(frame: pd.DataFrame) -> pd.DataFrame:
+    """Turn rows into columns, named by the first column if that is text."""
+    check_width(len(frame))
+    if frame.shape[1] < 2 or frame.dtypes.iloc[0].kind in "biuf":
+        return frame.T.set_axis([""] * len(frame), axis=1)
+    return frame.iloc[:, 1:].T.set_axis(frame.iloc[:, 0], axis=1)
 
 
 def _separator(sep: str | None) -> str | None:
@@ -137,21 +170,3 @@ def _decimal_mark(decimal: str | None, thousands: str | None) -> str | None:
             "apostrophe, different from `decimal`."
         )
     return decimal or {",": ".", ".": ","}.get(thousands or "")
-
-
-def _read_parquet(raw: bytes, types: Types, spelling: Spelling) -> Dataset:
-    import pyarrow as pa
-    from pyarrow import parquet
-
-    try:
-        file = parquet.ParquetFile(pa.BufferReader(raw))
-        about = file.metadata
-        check_width(about.num_columns)
-        stored = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-        files.check_unpacked(max(stored, 8 * about.num_rows * about.num_columns))
-        frame = file.read().to_pandas()
-    except (pa.ArrowException, OSError):
-        raise InputError("The Parquet file is damaged or cut short. Export it again.") from None
-    if any(frame.index.names):
-        frame = frame.reset_index(allow_duplicates=True)
-    return from_frame(frame, types=types, missing=spelling.missing, merge_case=spelling.merge_case)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import re
 import zipfile
-import zlib
+from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from mbcore.errors import InputError, unknown
-from mbcore.reading.files import check_unpacked
+from mbcore.reading.dialect import tabbed
+from mbcore.reading.files import DAMAGED_ARCHIVE, check_unpacked
 
 _CELL_BYTES = 32
 """What the reader holds for each cell of a sheet's rectangle, even an empty one."""
@@ -22,10 +22,12 @@ def sheet_names(raw: bytes) -> list[str]:
     return _open(raw).sheet_names
 
 
-def sheet_text(raw: bytes, sheet: str | int | None, decimal: str) -> tuple[bytes, list[str]]:
-    """Return a sheet, by default the largest visible one, as tab-separated text with notes."""
+def sheet_text(
+    raw: bytes, sheet: str | int | None, decimal: str, notes: list[str]
+) -> tuple[bytes, str]:
+    """Return a sheet, by default the largest visible one, as tab-separated text, and its name."""
     book = _open(raw)
-    names, notes = book.sheet_names, []
+    names = book.sheet_names
     if isinstance(sheet, int) and 0 <= sheet < len(names):
         sheet = names[sheet]
     if sheet is not None and sheet not in names:
@@ -33,7 +35,7 @@ def sheet_text(raw: bytes, sheet: str | int | None, decimal: str) -> tuple[bytes
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     try:
         wanted = (visible or names) if sheet is None else [str(sheet)]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
+        sheets = (book.get_sheet_by_name(name) for name in wanted)
         chosen = max(sheets, key=lambda s: s.height * s.width)
     except (CalamineError, ValueError):
         raise _unreadable() from None
@@ -44,17 +46,34 @@ def sheet_text(raw: bytes, sheet: str | int | None, decimal: str) -> tuple[bytes
             f"Read {chosen.name!r}, the largest of {len(names)} sheets. "
             "The option `sheet` chooses another."
         )
-    return _as_text(chosen, decimal), notes
-
-
-def _as_text(sheet: CalamineSheet, decimal: str) -> bytes:
-    text = io.StringIO()
     # Empty lines stand for the rows above, so that line numbers are the sheet's row numbers.
-    text.write("\n" * (sheet.start or (0, 0))[0])
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
-        [_number(x, decimal) if type(x) is float else x for x in row] for row in sheet.to_python()
+    above: list[list[object]] = [[]] * (chosen.start or (0, 0))[0]
+    rows = (
+        [_number(x, decimal) if type(x) is float else x for x in row]
+        for row in _unmerged(chosen, notes)
     )
-    return text.getvalue().replace("\r", " ").encode()
+    return tabbed(above, rows), chosen.name
+
+
+def _unmerged(sheet: CalamineSheet, notes: list[str]) -> list[list[Any]]:
+    """Give every cell of a merged block its value, unless it is a title with a row to itself."""
+    rows, (first_row, first_column) = sheet.to_python(), sheet.start or (0, 0)
+    filled = False
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        top, left = top - first_row, left - first_column
+        if not (0 <= top < len(rows) and 0 <= left < len(rows[top])):
+            continue
+        if rows[top][left] != "" and (left == right - first_column or _n_filled(rows[top]) > 1):
+            filled, columns = True, slice(left, right - first_column + 1)
+            for row in rows[top : bottom - first_row + 1]:
+                row[columns] = [rows[top][left]] * len(row[columns])
+    if filled:
+        notes.append("Merged cells were filled with their value.")
+    return rows
+
+
+def _n_filled(row: list[Any]) -> int:
+    return len(row) - row.count("")
 
 
 def _number(value: float, decimal: str) -> str:
@@ -70,7 +89,7 @@ def _open(raw: bytes) -> CalamineWorkbook:
         return CalamineWorkbook.from_filelike(io.BytesIO(raw))
     except InputError:
         raise
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError):
+    except (CalamineError, RuntimeError, ValueError, *DAMAGED_ARCHIVE):
         raise _unreadable() from None
 
 
@@ -96,5 +115,5 @@ def _area(cells: list[tuple[bytes, ...]]) -> int:
 def _unreadable() -> InputError:
     return InputError(
         "The file is not a workbook that can be read: it may be damaged, protected by a password "
-        "or a zip archive. Unpack it, or save it again as .xlsx or CSV."
+        "or another kind of document. Save it again as .xlsx or CSV."
     )

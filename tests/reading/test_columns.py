@@ -51,7 +51,7 @@ def test_numbers_follow_the_stated_rule(matrix, stored):
         (np.array([True, False, True]), False, [True, False, True]),
         (np.array([2**63, 2**63 + 1, 0], "uint64"), False, [2**63, 2**63 + 1, 0]),
         (np.array([0.5, 1.5, np.inf, 2], "float16"), True, [0.5, 1.5, None, 2]),
-        (pd.Categorical(["b", None, "NA"], ["z", "b", "NA"]), False, ["b", None, "NA"]),
+        (pd.Categorical(["b", None, "NA"], ["z", "b", "NA"]), False, ["b", None, None]),
         (pd.Categorical([0.5, 1.5, 2.5]), False, [0.5, 1.5, 2.5]),
         (pd.arrays.SparseArray([0, 0, 4]), False, [0, 0, 4]),
         ([1, "a", 1.0, None], False, ["1", "a", "1", None]),

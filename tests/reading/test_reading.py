@@ -167,7 +167,7 @@ def test_stray_text_among_measurements_is_missing_and_reported():
     assert any("'about 5'" in note and "profit" in note for note in data.notes)
 
 
-@pytest.mark.parametrize(("mark", "numeric"), [("-", True), ("unknown", True), ("<5", False)])
+@pytest.mark.parametrize(("mark", "numeric"), [("-", True), ("unknown", True), ("5 to 9", False)])
 def test_frequent_text_among_measurements(mark, numeric):
     data = read(respelt("profit", lambda x: x if x > -1000 else mark))
     assert data.numeric[1] == numeric
@@ -236,7 +236,8 @@ def test_a_workbook_number_has_one_reading():
         ("a,b\n" + "1,x\n" * 5 + '2,"y\n' + "1,x\n" * 3, {}, "quotation mark on line 7"),
         (bytes(range(256)), {}, "not text"),
         (gzip.compress(CSV.encode())[:-20], {}, "cut short"),
-        (b"PK\x03\x04 nonsense", {}, "not a workbook"),
+        (b"PK\x03\x04 nonsense", {}, "damaged"),
+        (b"\xd0\xcf\x11\xe0 nonsense", {}, "not a workbook"),
         (CLEAN.to_parquet()[:-20], {}, "Parquet file is damaged"),
         (workbook(Sales=CLEAN), {"sheet": "sale"}, "Did you mean 'Sales'"),
         (CSV, {"types": {"town": "numeric"}}, "'town' cannot be numeric"),
