@@ -55,6 +55,9 @@ class Method:
     """The roles of rows that it honours. A method with tests has them all from its `Tester`."""
     whole_table: bool = False
     """Whether one run serves all targets, so that rows without the target stay in."""
+    scores: str = "The method's own score."
+    """What `Result.scores` are, for a method that has them."""
+    scores_are_shares: bool = False
     max_columns: int | None = None
     departures: str = ""
     """Where ours differs from the source, or reconstructs it."""
