@@ -5,19 +5,16 @@ from functools import partial
 
 import streamlit as st
 
-from mbcore.ui.data import changes, columns, editor, reading, truth
-from mbcore.ui.shell import frame, sources, state
-from mbcore.ui.shell.link import TYPED
+from mbcore.ui.data import columns, editor, reading, truth
+from mbcore.ui.shell import frame, sources, switching
+from mbcore.ui.shell.settings import TYPED
 
 with frame.page("Data") as choice:
-    above = st.container()
-    with above:
-        changes.make()
-    if failed := sources.pending():
+    if failed := switching.pending():
         reading.failed_upload(failed)
         st.stop()
 
-    upload = sources.upload()
+    upload, above = sources.upload(), st.container()
     top = above.container(horizontal=True, vertical_alignment="center", wrap=False)
     with top:
         question = "Was my file read as I meant it?" if upload else "Where do the rows come from?"
@@ -32,11 +29,9 @@ with frame.page("Data") as choice:
         tabs["Columns"] = partial(columns.panel, choice, survey)
     tabs["Rows"] = partial(columns.preview, choice)
     if upload:
-        tabs["Reading options"] = partial(
-            reading.options, upload.name, upload.content, upload.options
-        )
+        tabs["Reading options"] = partial(reading.options, upload.content, upload.options)
         tabs["True graph"] = partial(truth.upload_panel, choice)
     elif choice.network:
         tabs["Network"] = partial(truth.network_panel, choice, choice.network)
     typing = {"Network editor": partial(editor.panel, choice)}
-    frame.tabs(typing | tabs if state.settings().data == TYPED else tabs | typing)
+    frame.tabs(typing | tabs if choice.settings.data == TYPED else tabs | typing)

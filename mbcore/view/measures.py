@@ -20,7 +20,14 @@ _NAMES = {
     "balanced": "balanced accuracy",
     "r2": "R²",
 }
-SHORT = {"nb": "Naive Bayes", "knn": "k-NN", "tree": "Tree", "svm": "SVM", "mlp": "MLP"}
+SHORT = {
+    "nb": "Naive Bayes",
+    "knn": "k-NN",
+    "tree": "Tree",
+    "svm": "SVM",
+    "mlp": "MLP",
+    "boosted": "Boosted",
+}
 """Names of the classifiers that fit above a column."""
 
 
@@ -79,9 +86,9 @@ def table(comparison: Comparison, case: Case, figures: Sequence[str]) -> list[li
 
 def caption(comparison: Comparison, case: Case) -> str:
     """Say what a case's means and spreads are taken over."""
-    repeats = max((s.repeats for s in comparison.summaries[case].values()), default=0)
     over = "samples" if "f1" in comparison.figures(case.data) else "folds"
-    spread = f": mean ± standard deviation over {repeats} {over}" if repeats > 1 else ""
+    repeats = _repeats(comparison, [case])
+    spread = f": mean ± standard deviation over {repeats} {over}" if repeats else ""
     return f"{case.data}, {case.rows:,} rows{spread}"
 
 
@@ -89,22 +96,51 @@ def frame(comparison: Comparison, balanced: bool = False) -> pd.DataFrame:
     """Join the tables of all the cases."""
     figures = headline(comparison.figures(), balanced)
     lines = [
-        [case.data, case.rows, *line]
+        [case.data, case.rows, *line[:-1], summary.repeats, line[-1]]
         for case in comparison.cases
-        for line in table(comparison, case, figures)[1:]
+        for line, summary in zip(
+            table(comparison, case, figures)[1:], comparison.summaries[case].values(), strict=True
+        )
     ]
-    header = ["Data", "Rows", *table(comparison, comparison.cases[0], figures)[0]]
+    over = "Samples" if "f1" in figures else "Folds"
+    header = ["Data", "Rows", "Method", *map(label, figures), over, "Note"]
     joined = pd.DataFrame(lines, columns=header)
     return joined.loc[:, (joined != "").any()]
+
+
+def ranked(comparison: Comparison, figure: str) -> pd.DataFrame:
+    """Print the figures that are ranked, each under its own name: R² may stand in for accuracy."""
+    lines = []
+    for data, means in comparison.ranked(figure).iterrows():
+        here = figure if figure in comparison.figures(data) else f"{figure.partition('.')[0]}.r2"
+        printed = {
+            name: "–" if pd.isna(mean) else number(here, mean) for name, mean in means.items()
+        }
+        lines.append({"Data": data, "Figure": label(here), **printed})
+    return pd.DataFrame(lines)
+
+
+def _repeats(comparison: Comparison, cases: Sequence[Case]) -> str:
+    """Say how many samples or folds the means rest on, as "5" or "3 to 5", unless just one."""
+    counts = {s.repeats for case in cases for s in comparison.summaries[case].values() if s.mean}
+    if max(counts, default=0) < 2:
+        return ""
+    return " to ".join(map(str, sorted({min(counts), max(counts)})))
 
 
 def reading(comparison: Comparison, data: str, figure: str, curves: bool = False) -> str:
     """Say how to read the figure of one data set's scores."""
     cases = comparison.sizes(data)
-    repeats = max((s.repeats for c in cases for s in comparison.summaries[c].values()), default=0)
+    repeats, last = _repeats(comparison, cases), _repeats(comparison, cases[-1:]) or "1"
     runs = "samples" if figure == "f1" else "folds, with selection inside each"
-    spread = f"Mean ± one standard deviation over the same {repeats} {runs}. " * (repeats > 1)
-    printed = f"Printed figures are for {cases[-1].rows:,} rows. " * (len(cases) > 1 and not curves)
+    same = "the same " * (" to " not in repeats)
+    spread = f"Mean ± one standard deviation over {same}{repeats} {runs}. " * bool(repeats)
+    printed = ""
+    if len(cases) > 1 and not curves:
+        fewer = f", and rest on {last}" * bool(repeats and last != repeats)
+        printed = f"Printed figures are for {cases[-1].rows:,} rows{fewer}. "
+        if not any(summary.mean for summary in comparison.summaries[cases[-1]].values()):
+            printed = f"There are no figures for {cases[-1].rows:,} rows. "
     return f"{spread}{printed}Time is CPU time, and every run starts from scratch."
 
 

@@ -172,7 +172,7 @@ class App:
     def upload(self, name, content):
         """Give the sidebar a table, as text or bytes."""
         if not self.sidebar.locator("input[type=file]").count():
-            self.choose("Data", "Upload a table")
+            self.press("Use my own table")
         raw = content.encode() if isinstance(content, str) else content
         with self.answering():
             self.sidebar.locator("input[type=file]").set_input_files(

@@ -21,7 +21,7 @@ def test_a_stopped_job_ends_at_its_next_tick_and_keeps_its_items():
         finally:
             ended.set()
 
-    job = jobs.Job("key", produce, "me")
+    job = jobs.Job(produce, "me")
     assert halfway.wait(30)
     job.stop()
 
@@ -33,7 +33,7 @@ def test_a_stopped_job_ends_at_its_next_tick_and_keeps_its_items():
 def test_a_job_that_nobody_watches_ends_itself(monkeypatch):
     monkeypatch.setattr(jobs, "FORGOTTEN", 0.01)
 
-    job = jobs.Job("key", itertools.count, "me")
+    job = jobs.Job(itertools.count, "me")
 
     assert job.wait(30) and job.abandoned
 
@@ -42,7 +42,7 @@ def test_a_failure_is_kept_for_the_page():
     def produce():
         raise InputError("No.")
 
-    job = jobs.Job("key", produce, "me")
+    job = jobs.Job(produce, "me")
 
     assert job.wait(30) and isinstance(job.error, InputError) and not job.finished
 

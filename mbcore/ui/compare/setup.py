@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
-
-import streamlit as st
+from typing import Any
 
 from mbcore.evaluation.experiment import Contender, Experiment, Source
 from mbcore.independence.registry import is_oracle
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.networks.bundled import NETWORKS, load_network
+from mbcore.prediction.classifiers import CLASSIFIER
 from mbcore.reading import bundled_tables
-from mbcore.ui.shell import controls, state
+from mbcore.ui.shell import controls, state, wording
 from mbcore.ui.shell.choice import Choice
-from mbcore.view.measures import SHORT
-
-T = TypeVar("T")
+from mbcore.view import measures
+from mbcore.words import joined, listed
 
 RIVALS = ("dcmb", "iamb", "fbed", "mmmb", "pcmb", "ccmb")
 SIZES = (100, 250, 500, 1000, 2500, 5000, 10_000)
@@ -40,88 +38,92 @@ class Design:
     """Further bundled data."""
     limit: int
 
+    def able(self, choice: Choice) -> list[str]:
+        """List the methods that take part: on the oracle, only those that make tests."""
+        oracle = is_oracle(choice.options["test"])
+        return [name for name in self.methods if METHODS[name].tests or not oracle]
+
     def experiment(self, choice: Choice) -> Experiment:
         own = () if self.every_target else (choice.target,)
+        data, unseen = choice.network or choice.dataset, (*choice.exclude, *choice.settings.hidden)
         sources = [
-            Source(
-                choice.title,
-                choice.network or choice.dataset,
-                own,
-                rows,
-                exclude=choice.exclude,
-                keep=choice.keep,
-            )
+            Source(choice.title, data, own, rows, exclude=unseen, keep=choice.keep)
             for rows in self.sizes
         ]
         sources += [source for name in self.more for source in self._bundled(name)]
-        common, contenders = _options(choice, self.methods)
+        common = {option.name: choice.options[option.name] for option in COMMON}
         seed = common.pop("seed")
+        contenders = [Contender(name, own_options(choice, name)) for name in self.able(choice)]
         return Experiment(
             sources, contenders, self.classifiers, self.repeats, seed, self.limit, common
         ).with_baselines()
 
     def describe(self, choice: Choice) -> str:
         subject = f"{'Every target' if self.every_target else choice.target} in {choice.title}"
-        oracle = is_oracle(choice.options_for(RIVALS[0])["test"])
+        rows = choice.dataset.n_rows
+        if not choice.network and self.sizes != (rows,):
+            subject += f", on {joined([f'{size:,}' for size in self.sizes])} of its {rows:,} rows"
         more = f", and {len(self.more)} more" if self.more else ""
-        return subject + more + (", with the oracle" if oracle else "")
+        return subject + more + (", with the oracle" if is_oracle(choice.options["test"]) else "")
 
     def key(self, choice: Choice) -> Hashable:
         """Identify all that the experiment's results depend on."""
-        columns = (choice.title, choice.target, choice.exclude, choice.keep)
         design = {name: value for name, value in vars(self).items() if name != "balanced"}
-        return choice.data_key, columns, repr((design, _options(choice, self.methods)))
+        options = [own_options(choice, name) for name in self.methods]
+        return (
+            choice.data_key,
+            choice.title,
+            choice.target,
+            repr((design, choice.common(), options)),
+        )
 
     def _bundled(self, name: str) -> list[Source]:
         if name in bundled_tables.TABLES:
-            return [
-                Source(
-                    bundled_tables.TABLES[name],
-                    bundled_tables.load_table(name),
-                    (bundled_tables.TARGET,),
-                )
-            ]
+            table = bundled_tables.load_table(name)
+            return [Source(bundled_tables.TABLES[name], table, (bundled_tables.TARGET,))]
         network = load_network(name)
         targets = () if self.every_target else (network.default_target,)
         sizes = dict.fromkeys(min(rows, SIZES[-1]) for rows in self.sizes)
         return [Source(network.title, network, targets, rows) for rows in sizes]
 
 
-def _options(choice: Choice, methods: Sequence[str]) -> tuple[dict[str, Any], list[Contender]]:
-    """Return the sidebar's common options, and each method with those set for it."""
-    shared = choice.options_for(RIVALS[0])
-    common = {option.name: shared[option.name] for option in COMMON}
-    return common, [
-        Contender(name, {k: v for k, v in choice.options_for(name).items() if k not in common})
-        for name in methods
-    ]
+def own_options(choice: Choice, method: str) -> dict[str, Any]:
+    """Return the options that the visitor has set for one method. `unseen` states them."""
+    specs = [spec for spec in METHODS[method].options if spec not in COMMON]
+    return {spec.name: choice.settings.option(spec.name, method) for spec in specs}
+
+
+def unseen(choice: Choice, methods: Sequence[str]) -> str:
+    """Say what shapes a comparison of these methods and is not in the sidebar."""
+    sentences = []
+    for name in (name for name in methods if name != choice.method):
+        own = own_options(choice, name)
+        if changed := wording.options((o for o in METHODS[name].options if o.name in own), own):
+            sentences.append(f"{METHODS[name].title} runs with {changed}, as you set it.")
+    idle = [METHODS[name].title for name in methods if not METHODS[name].tests]
+    if idle and is_oracle(choice.options["test"]):
+        sentences.append(f"Left out, having no tests for the oracle to answer: {listed(idle)}.")
+    return " ".join(sentences)
 
 
 def judge(choice: Choice) -> bool:
     """Ask how to judge the methods, and say whether that is by the truth."""
     known = choice.dataset.truth is not None
-    by = one("by", list(_JUDGES), "truth") if known else "accuracy"
-    st.segmented_control(
-        "Judge by",
-        _JUDGES,
-        format_func=_JUDGES.__getitem__,
-        required=True,
-        disabled=not known,
-        label_visibility="collapsed",
-        **linked("by", by),
-    )
+    by = state.param_among("by", _JUDGES) if known else "accuracy"
+    look = {"disabled": not known, "label_visibility": "collapsed"}
+    controls.segments("Judge by", _JUDGES, by, state.param_setter("by"), **look)
     return by == "truth"
 
 
 def methods(choice: Choice) -> tuple[str, ...]:
-    chosen = several("methods", list(METHODS), list(dict.fromkeys([choice.method, *RIVALS])))
-    st.multiselect(
+    chosen = state.params_among("methods", METHODS, dict.fromkeys([choice.method, *RIVALS]))
+    controls.multiselect(
         "Methods",
-        METHODS,
-        format_func=lambda name: METHODS[name].title,
+        {name: method.title for name, method in METHODS.items()},
+        chosen,
+        state.param_setter("methods"),
         placeholder="Choose the methods to compare",
         label_visibility="collapsed",
-        **linked("methods", list(chosen)),
     )
     return chosen
 
@@ -131,26 +133,27 @@ def details(choice: Choice, chosen: tuple[str, ...], by_truth: bool) -> Design:
     rows, drawn = choice.dataset.n_rows, choice.network is not None
     offered = sorted({rows, *(size for size in SIZES if drawn or size < rows)})
     usual = offered[: offered.index(rows) + 1][-3:] if drawn and by_truth else [rows]
-    sizes = several("sizes", offered, usual) or (rows,)
-    look: dict[str, Any] = {"selection_mode": "multi", "format_func": "{:,}".format}
-    st.pills("Rows", offered, **look, **linked("sizes", list(sizes)))
+    sizes = state.params_among("sizes", offered, usual) or (rows,)
+    controls.pills("Rows", {n: f"{n:,}" for n in offered}, sizes, state.param_setter("sizes"))
 
     classifiers: tuple[str, ...] = ()
     every_target = balanced = False
     if by_truth:
         repeats = _pick("Samples of each size", "seeds", SEEDS, 5)
-        every_target = switch("Average over every target", "every")
+        every_target = toggle("Average over every target", "every")
     else:
         repeats = _pick("Folds", "folds", FOLDS, 5)
-        classifiers = several("classifiers", list(SHORT), ["nb", "knn", "tree"]) or ("nb",)
-        look = {"selection_mode": "multi", "format_func": SHORT.__getitem__}
-        st.pills("Classifiers", SHORT, **look, **linked("classifiers", list(classifiers)))
-        balanced = switch("Balanced accuracy, which weighs every class alike", "balanced")
+        kind = "r2" if choice.dataset.is_numeric(choice.target) else "accuracy"
+        models = {name: measures.model(f"{name}.{kind}") for name in CLASSIFIER.choices}
+        classifiers = state.params_among("classifiers", models, ["nb", "knn", "tree"]) or ("nb",)
+        controls.pills("Models", models, classifiers, state.param_setter("classifiers"))
+        balanced = toggle("Balanced accuracy, which weighs every class alike", "balanced")
 
     titles = bundled(choice, by_truth)
-    more = several("more", list(titles), [])
-    look = {"format_func": titles.__getitem__, "placeholder": "None"}
-    st.multiselect("More data sets", titles, **look, **linked("more", list(more)))
+    more = state.params_among("more", titles)
+    controls.multiselect(
+        "More data sets", titles, more, state.param_setter("more"), placeholder="None"
+    )
     limit = _pick("CPU seconds allowed for each run", "limit", LIMITS, 10)
     ordered = tuple(sorted(sizes))
     return Design(chosen, classifiers, balanced, every_target, ordered, repeats, more, limit)
@@ -162,34 +165,11 @@ def bundled(choice: Choice, by_truth: bool) -> dict[str, str]:
     return {name: title for name, title in titles.items() if title != choice.title}
 
 
-def one(name: str, allowed: Sequence[T], default: T) -> T:
-    """Read a parameter of the link. Whatever is not among the allowed values is ignored."""
-    return next((value for value in allowed if str(value) == state.param(name)), default)
-
-
-def several(name: str, allowed: Sequence[T], default: Sequence[T]) -> tuple[T, ...]:
-    if (given := state.param(name)) is None:
-        return tuple(default)
-    by_text = {str(value): value for value in allowed}
-    return tuple(by_text[word] for word in dict.fromkeys(given.split(",")) if word in by_text)
-
-
-def linked(name: str, value: object) -> dict[str, Any]:
-    """Return the arguments that tie a widget to a parameter of the link."""
-
-    def store(new: object) -> None:
-        state.set_param(name, ",".join(map(str, new)) or "none" if isinstance(new, list) else new)
-
-    return controls.bound(name, value, store)
-
-
 def _pick(label: str, name: str, allowed: Sequence[int], default: int) -> int:
-    value = one(name, allowed, default)
-    st.segmented_control(label, allowed, required=True, **linked(name, value))
-    return value
+    return controls.switch(name, label, allowed, default, label_visibility="visible")
 
 
-def switch(label: str, name: str) -> bool:
-    value = one(name, (True, False), False)
-    st.toggle(label, **linked(name, value))
+def toggle(label: str, name: str) -> bool:
+    value = state.param_among(name, (False, True))
+    controls.toggle(label, value, state.param_setter(name))
     return value

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
+import pandas as pd
 import streamlit as st
 
 from mbcore.evaluation import runner
@@ -13,12 +15,15 @@ from mbcore.evaluation.experiment import Row
 from mbcore.methods.registry import METHODS
 from mbcore.networks.truth import true_blanket
 from mbcore.ui.compare import setup
-from mbcore.ui.compare.setup import Design, linked, one
-from mbcore.ui.shell import charts, player, text, work
+from mbcore.ui.compare.setup import Design
+from mbcore.ui.shell import charts, controls, frame, player, state, text, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.view import measures
 from mbcore.view.charts import compare, critical_difference
 from mbcore.view.export import csv_bytes
+from mbcore.words import counted, listed
+
+T = TypeVar("T")
 
 _COMPANY = {
     True: ("asia", "sachs", "child", "insurance", "alarm"),
@@ -50,21 +55,25 @@ class Views:
 
     def choices(self) -> None:
         choice, sizes = self.choice, self.design.sizes
-        rows = one(
-            "at", sizes, choice.dataset.n_rows if choice.dataset.n_rows in sizes else sizes[0]
-        )
-        if len(sizes) > 1:
-            self._select("Rows", "at", {size: f"{size:,} rows" for size in sizes}, rows)
-        truth = choice.dataset.truth
-        blanket = None if truth is None else true_blanket(truth, choice.target)
+        usual = choice.dataset.n_rows if choice.dataset.n_rows in sizes else None
+        rows = self._select("Rows", "at", {size: f"{size:,} rows" for size in sizes}, usual)
+        blanket = None
+        if choice.dataset.truth is not None:
+            truth = work.need("Finding the truth", choice.key, lambda: choice.problem().truth)
+            blanket = true_blanket(truth, choice.target)
 
         def draw(comparison: Comparison, key: str) -> None:
-            choices = comparison.choices(Case(choice.title, rows))
+            choices = comparison.choices(case := Case(choice.title, rows))
+            if not choices:
+                st.info(f"No method has a result on {rows:,} rows.")
+                return
             if not (count := len(compare.columns(choices, blanket))):
                 st.info(f"No method has selected any feature for {text.name(choice.target)}.")
                 return
             charts.show(compare.grid(choices, blanket, charts.dark()), key)
-            runs = "folds" if self.design.classifiers else "samples"
+            runs = counted(
+                comparison.repeats(case), "fold" if self.design.classifiers else "sample"
+            )
             words = f"A mark's area is the share of {runs} in which the method chose the feature."
             if blanket:
                 words += f" The true blanket of {choice.target} comes first."
@@ -78,11 +87,15 @@ class Views:
         playable = {name: method.title for name, method in METHODS.items() if player.plays(name)}
         chosen = [name for name in self.design.methods if name in playable]
         usual = list(dict.fromkeys([*chosen, *setup.RIVALS]))
-        for side, default, column in zip(("left", "right"), usual, st.columns(2), strict=False):
-            name = one(side, list(playable), default)
-            self._select(f"Method on the {side}", side, playable, name)
-            with column:
-                player.show(self.choice.select(method=name), side, compact=True, height=530)
+        names = [
+            self._select(f"Method on the {side}", side, playable, default)
+            for side, default in zip(("left", "right"), usual, strict=False)
+        ]
+        for side, name, column in zip(("left", "right"), names, st.columns(2), strict=True):
+            with column, frame.guard():
+                result = self.choice.select(name, **setup.own_options(self.choice, name))
+                player.show(result, side, compact=True, height=530)
+        self._unseen(list(dict.fromkeys(names)))
 
     def ranks(self) -> None:
         design, by_truth = self.design, not self.design.classifiers
@@ -93,48 +106,46 @@ class Views:
         figures = measures.headline(
             [f"{c}.{kind}" for c in design.classifiers] or ["f1"], design.balanced
         )
-        figure = one("rank", figures, figures[0])
-        self._select("Rank by", "rank", {name: measures.label(name) for name in figures}, figure)
+        # A numeric target is scored by R², so with one the choice is only that of the model.
+        numeric = self.choice.dataset.is_numeric(self.choice.target)
+        titles = {
+            f: measures.model(f) if numeric and "." in f else measures.label(f) for f in figures
+        }
+        figure = self._select("Rank by", "rank", titles)
 
         def draw(comparison: Comparison, key: str) -> None:
             if (ranking := comparison.ranking(figure)) is None:
-                st.info(
-                    "Ranks need at least two methods, and two data sets that all have finished."
-                )
+                st.info("Ranks need two methods, and two data sets on which all have finished.")
                 return
             st.markdown(text.plain(ranking.verdict()))
             charts.show(critical_difference.diagram(ranking, charts.dark()), key)
+            ranked = list(comparison.ranked(figure).index)
+            others = [name for name in comparison.data_sets if name not in ranked]
+            rest = f" Not ranked, for want of figures: {listed(others, 20)}." if others else ""
             st.caption(
-                f"Mean rank over {text.plain(', '.join(comparison.data_sets))}; 1 is best. A blue "
-                "bar joins methods that Nemenyi's test cannot tell apart at α = 0.05. Choose other "
-                "data sets under Design."
+                text.plain(
+                    f"Mean rank over {', '.join(ranked)}; 1 is best.{rest} A blue bar joins "
+                    "methods that Nemenyi's test cannot tell apart at α = 0.05. Choose other data "
+                    "sets under Design."
+                )
             )
+            _grid(measures.ranked(comparison, figure), f"{key}-ranked")
 
-        self._run(design, draw)
+        if comparison := self._run(design, draw):
+            _download(comparison)
 
     def table(self) -> None:
         def draw(comparison: Comparison, key: str) -> None:
-            st.dataframe(
-                measures.frame(comparison, self.design.balanced),
-                hide_index=True,
-                height=510,
-                key=key,
-            )
+            _grid(measures.frame(comparison, self.design.balanced), key)
 
         if comparison := self._run(self.design, draw):
-            self.bar.download_button(
-                "Every run, as CSV",
-                lambda: csv_bytes(comparison.cells()),
-                "comparison.csv",
-                "text/csv",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+            _download(comparison)
 
     def _run(self, design: Design, draw: Callable[[Comparison, str], None]) -> Comparison | None:
         """Draw the results so far, and again as more arrive. Return them if there are any."""
-        if not design.methods:
+        if not design.able(self.choice):
             st.info("Choose at least one method to compare.")
+            self._unseen(design.methods)
             return None
         experiment = design.experiment(self.choice)
 
@@ -152,29 +163,46 @@ class Views:
         draw(comparison, "comparison")
         for line in measures.gaps(comparison):
             st.caption(f":material/warning: {text.plain(line)}")
+        self._unseen(design.methods)
         return comparison
+
+    def _unseen(self, methods: Sequence[str]) -> None:
+        if words := setup.unseen(self.choice, methods):
+            st.caption(f":material/tune: {text.plain(words)}")
 
     def _data_set(self) -> str:
         titles = setup.bundled(self.choice, by_truth=False)
         shown = {"own": self.choice.title} | {name: titles[name] for name in self.design.more}
-        name = one("show", list(shown), "own")
-        if len(shown) > 1:
-            self._select("Data set", "show", shown, name)
-        return shown[name]
+        return shown[self._select("Data set", "show", shown)]
 
-    def _select(self, label: str, name: str, titles: dict, value: object) -> None:
-        self.bar.selectbox(
-            label,
-            titles,
-            format_func=titles.__getitem__,
-            label_visibility="collapsed",
-            width=175,
-            **linked(name, value),
-        )
+    def _select(self, label: str, name: str, titles: Mapping[T, str], usual: T | None = None) -> T:
+        """Offer a choice, if there is one, and keep it in the link."""
+        value = state.param_among(name, titles, usual)
+        if len(titles) > 1:
+            with self.bar:
+                look = {"label_visibility": "collapsed", "width": 175, "key": name}
+                controls.select(label, titles, value, state.param_setter(name), **look)
+        return value
 
     def _switch(self, label: str, name: str) -> bool:
         with self.bar:
-            return setup.switch(label, name)
+            return setup.toggle(label, name)
+
+
+def _grid(table: pd.DataFrame, key: str) -> None:
+    height = 30 * min(len(table), 14) + 35
+    st.dataframe(table, hide_index=True, row_height=30, height=height, key=key)
+
+
+def _download(comparison: Comparison) -> None:
+    st.download_button(
+        "Every run, as CSV",
+        lambda: csv_bytes(comparison.cells()),
+        "comparison.csv",
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )
 
 
 VIEWS: dict[str, tuple[str, Callable[[Views], None]]] = {
@@ -188,15 +216,7 @@ VIEWS: dict[str, tuple[str, Callable[[Views], None]]] = {
 
 def show(choice: Choice, design: Design) -> None:
     """Offer the views, and draw the chosen one."""
-    name = one("view", list(VIEWS), "scores")
-    bar = st.container(horizontal=True, vertical_alignment="center", wrap=False)
-    bar.segmented_control(
-        "View",
-        VIEWS,
-        format_func=lambda view: VIEWS[view][0],
-        required=True,
-        label_visibility="collapsed",
-        **linked("view", name),
-    )
-    bar.space("stretch")
-    VIEWS[name][1](Views(choice, design, bar))
+    with (bar := st.container(horizontal=True, vertical_alignment="center")):
+        draw = controls.view(VIEWS)
+        st.space("stretch")
+    draw(Views(choice, design, bar))

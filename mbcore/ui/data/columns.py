@@ -11,8 +11,7 @@ import streamlit as st
 from mbcore.independence.registry import AUTO, is_oracle
 from mbcore.problem import Problem
 from mbcore.reading.columns import TYPES
-from mbcore.ui.data import changes
-from mbcore.ui.shell import sources, state, text, work
+from mbcore.ui.shell import controls, sources, state, switching, text, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.view.columns import LEFT_OUT, USES, Survey, first_rows, left_out_in_words
 
@@ -82,28 +81,25 @@ def panel(choice: Choice, found: Survey) -> None:
     """Draw the columns, to be searched and edited, over what reading did."""
     groups = found.groups()
     with st.container(horizontal=True, vertical_alignment="center"):
-        group = st.segmented_control(
-            "Columns to show",
-            list(groups),
-            default="All",
-            required=True,
-            format_func=lambda label: f"{label} {len(groups[label]):,}",
+        titles = {label: f"{label} {len(names):,}" for label, names in groups.items()}
+        group, sought = controls.switch("only", "Columns to show", titles), state.param("search")
+        controls.text_input(
+            "Find a column",
+            sought or "",
+            lambda new: state.set_param("search", new or None),
+            placeholder="Find a column",
             label_visibility="collapsed",
+            width=190,
         )
-        sought = st.text_input(
-            "Find a column", placeholder="Find a column", label_visibility="collapsed", width=190
-        ).casefold()
-        names = [name for name in groups[group or "All"] if sought in name.casefold()]
-        pages = range(0, len(names), PAGE)
-        start = 0
+        names = [name for name in groups[group] if (sought or "").casefold() in name.casefold()]
+        pages = {
+            i: f"{i + 1:,} to {min(i + PAGE, len(names)):,}" for i in range(0, len(names), PAGE)
+        }
+        start = state.param_among("from", pages or [0])
         if len(pages) > 1:
-            start = st.selectbox(
-                "Which columns",
-                pages,
-                format_func=lambda i: f"{i + 1:,} to {min(i + PAGE, len(names)):,}",
-                label_visibility="collapsed",
-                width=170,
-            )
+            change = state.param_setter("from")
+            look = {"label_visibility": "collapsed", "width": 170}
+            controls.select("Which columns", pages, start, change, **look)
         st.caption(
             "Double-click to edit.",
             width="content",
@@ -123,25 +119,21 @@ def panel(choice: Choice, found: Survey) -> None:
 
 
 def _editor(choice: Choice, table: pd.DataFrame, most_rows: int) -> None:
-    def edits(key: str) -> Edits:
-        edited = st.session_state.get(key, {}).get("edited_rows", {})
+    def edits(held: Any) -> Edits:
         return [
             (table.at[row, "Column"], heading, value)
-            for row, cells in edited.items()
+            for row, cells in held["edited_rows"].items()
             for heading, value in cells.items()
-            if row < len(table) and table.at[row, heading] != value
+            if table.at[row, heading] != value
         ]
 
-    # The widget lays old edits over new data, so it is replaced once they no longer hold.
-    edition = st.session_state.setdefault("mb.data.edition", 0)
-    if edits(f"columns-{edition}"):
-        edition = st.session_state["mb.data.edition"] = edition + 1
-    key = f"columns-{edition}"
+    # The grid lays its edits over new data, so it lasts only while they hold.
+    key = controls.lasting("columns", list(table["Column"]), lambda held: not edits(held))
     editable = {"Use", "Type"} if sources.upload() else {"Use"}
     st.data_editor(
         table,
         key=key,
-        on_change=lambda: changes.ask(partial(_apply, choice, edits(key))),
+        on_change=lambda: state.attempt(_apply, choice, edits(st.session_state[key])),
         column_config=_LOOK,
         disabled=[heading for heading in table if heading not in editable],
         hide_index=True,
@@ -158,7 +150,7 @@ def _apply(choice: Choice, edits: Edits) -> None:
         if name in data.left_out and use not in ("exclude", LEFT_OUT):
             types.setdefault(name, TYPES[int(data.numeric[data.position(name)])])
     if types and table:
-        sources.reread(**{**table.options, "types": {**table.options.get("types", {}), **types}})
+        switching.reread(**{**table.options, "types": {**table.options.get("types", {}), **types}})
     for name, use in uses.items():
         now = state.settings()
         exclude, keep = ([n for n in names if n != name] for names in (now.exclude, now.keep))

@@ -7,10 +7,10 @@ from functools import partial
 import streamlit as st
 
 from mbcore.networks.editor import MAX_CHARACTERS, parse_edges, parse_network, with_strength
-from mbcore.ui.data import changes, truth
-from mbcore.ui.shell import controls, frame, sources, state, text
+from mbcore.ui.data import truth
+from mbcore.ui.shell import controls, frame, state, switching, text
 from mbcore.ui.shell.choice import Choice
-from mbcore.ui.shell.link import TYPED
+from mbcore.ui.shell.settings import TYPED
 
 _SYNTAX = (
     "One edge to a line: `A -> B`, or `A -> B : 0.8` with a strength from −1 to 1. "
@@ -19,41 +19,44 @@ _SYNTAX = (
 
 
 def panel(choice: Choice) -> None:
-    """Draw the editor. Its network becomes the data when the visitor asks, or moves a slider."""
-    in_use, typed = state.settings().data == TYPED, sources.typed()
-    # The box keeps a faulty draft, and follows the network only when that changes.
-    if st.session_state.get("mb.data.typed") != typed or "edges" not in st.session_state:
-        st.session_state["edges"] = st.session_state["mb.data.typed"] = typed
+    """Draw the editor. The sliders and the picture follow the text, sampled or not."""
+    typed, in_use = _text(), _in_use()
     words, sliders, picture = st.columns([4, 3, 6])
-    with words.form("editor", border=False):
-        st.text_area("Edges", key="edges", height=300, max_chars=MAX_CHARACTERS)
-        st.form_submit_button(
-            "Sample from this network",
-            type="primary",
-            on_click=lambda: _use(st.session_state["edges"]),
-        )
-        st.caption(_SYNTAX)
-    with frame.guard():
+    with words:
+        controls.text_area("Edges", typed, _write, height=300, max_chars=MAX_CHARACTERS)
+        st.button("Sample from this network", type="primary", on_click=state.attempt, args=(_use,))
+        st.caption(_SYNTAX if in_use else f"**The rows do not come from this yet.** {_SYNTAX}")
+    with picture, frame.guard():
         edges = parse_edges(typed)
         with sliders.container(height=480, border=False, key="strengths"):
             for parent, child, strength in edges.edges(data="strength"):
-                st.slider(
-                    f"{text.plain(parent)} → {text.plain(child)}",
-                    -1.0,
-                    1.0,
-                    step=0.05,
-                    **controls.bound(
-                        f"strength.{parent}>{child}", strength, partial(_set, typed, parent, child)
-                    ),
-                )
-        with picture:
-            target = choice.target if in_use else parse_network(typed).default_target
-            truth.drawing(edges, target, reach=len(edges), pick=in_use)
+                label = f"{text.plain(parent)} → {text.plain(child)}"
+                move = partial(state.attempt, _set, parent, child)
+                controls.slider(label, -1.0, 1.0, float(strength), move, step=0.05)
+        target = choice.target if in_use else parse_network(typed).default_target
+        truth.drawing(edges, target, reach=len(edges), pick=in_use)
 
 
-def _set(typed: str, parent: str, child: str, strength: float) -> None:
-    _use(with_strength(typed, parent, child, round(strength, 2)))
+def _text() -> str:
+    draft = state.param("draft")
+    return switching.typed() if draft is None else draft
 
 
-def _use(typed: str) -> None:
-    changes.ask(partial(sources.use_typed, typed))
+def _in_use() -> bool:
+    return state.settings().data == TYPED and _text() == state.settings().network
+
+
+def _write(typed: str) -> None:
+    state.set_param("draft", None if typed == switching.typed() else typed)
+
+
+def _set(parent: str, child: str, strength: float) -> None:
+    in_use = _in_use()
+    _write(with_strength(_text(), parent, child, round(strength, 2)))
+    if in_use:
+        _use()
+
+
+def _use() -> None:
+    switching.use_typed(_text())
+    state.set_param("draft", None)

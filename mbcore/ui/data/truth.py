@@ -7,10 +7,9 @@ from functools import partial
 import networkx as nx
 import streamlit as st
 
-from mbcore.networks.graph_files import read_graph
 from mbcore.networks.network import Network
-from mbcore.ui.data import changes, columns
-from mbcore.ui.shell import graphs, sources, state, text
+from mbcore.ui.data import columns
+from mbcore.ui.shell import controls, graphs, state, switching, text
 from mbcore.ui.shell.choice import Choice
 from mbcore.view.columns import probability_table
 from mbcore.view.graph import layout
@@ -58,16 +57,13 @@ def upload_panel(choice: Choice) -> None:
     truth = choice.dataset.truth
     left, right = st.columns([3, 2])
     with right:
-        st.file_uploader(
-            "A true graph over this table's columns",
-            key="truth-file",
-            on_change=lambda: changes.ask(partial(_attach, choice)),
-            max_upload_size=20,
-        )
-        if truth is not None:
-            st.markdown(f"Attached: {len(truth):,} variables and {truth.size():,} edges.")
+        attach = partial(state.attempt, switching.attach_truth)
+        controls.uploader("A true graph over this table's columns", attach, max_upload_size=20)
+        if truth is not None and (file := choice.settings.truth):
+            size = f"{len(truth):,} variables and {truth.size():,} edges"
+            st.markdown(f"Attached: {text.name(file.name)}, with {size}.")
             reach = graphs.reach(truth, choice.target)
-            st.button("Remove the true graph", on_click=sources.set_truth, args=(None,))
+            st.button("Remove the true graph", on_click=state.change, kwargs={"truth": None})
     with left:
         if truth is None:
             st.markdown(
@@ -77,8 +73,3 @@ def upload_panel(choice: Choice) -> None:
             st.markdown(_FORMATS)
         else:
             drawing(truth, choice.target, reach)
-
-
-def _attach(choice: Choice) -> None:
-    if file := st.session_state.get("truth-file"):
-        sources.set_truth(read_graph(file, choice.dataset.names))

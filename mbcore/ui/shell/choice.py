@@ -1,11 +1,11 @@
-"""What the visitor has chosen, checked against the data, and the results that follow from it."""
+"""The visitor's settings, checked against the data, and the results that follow from them."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -19,30 +19,57 @@ from mbcore.networks.bundled import NETWORKS
 from mbcore.networks.network import Network
 from mbcore.problem import Problem
 from mbcore.result import Result
-from mbcore.ui.shell import sources, state, work
-from mbcore.ui.shell.link import Settings
+from mbcore.ui.shell import sources, state, uploads, work
+from mbcore.ui.shell.settings import AUTOMATIC, File, Settings
 from mbcore.view.graph.layout import IN_VIEW
 from mbcore.words import listed
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 _TARGET_NAMES = ("target", "class", "label", "outcome", "y")
 
 
 @dataclass(frozen=True)
 class Choice:
+    """All that a page shows follows from this. It never changes, so any thread may read it."""
+
+    settings: Settings
     dataset: Dataset
     network: Network | None
     """The network that the rows were drawn from, if any."""
     title: str
-    """The name of the network or file. It may be the visitor's text."""
-    target: str
+    """The name of the network, or of the file and sheet. It may be the visitor's text."""
     method: str
-    exclude: tuple[str, ...]
-    keep: tuple[str, ...]
-    private: bool
-    """Whether the data is the visitor's own, so that nothing made from it may be shared."""
-    data_key: Hashable
-    """Identifies the rows and their truth, for `work.run`."""
+    """The method that runs on this page."""
+    automatic: str
+    """Why it was chosen, if the visitor did not name it."""
     _problems: Memo
+
+    @property
+    def target(self) -> str:
+        return self.settings.target
+
+    @property
+    def exclude(self) -> tuple[str, ...]:
+        return self.settings.exclude
+
+    @property
+    def keep(self) -> tuple[str, ...]:
+        return self.settings.keep
+
+    @property
+    def private(self) -> bool:
+        """Whether the data is the visitor's own, so that nothing made from it may be shared."""
+        return self.settings.data not in NETWORKS
+
+    @cached_property
+    def data_key(self) -> Hashable:
+        """Identifies the rows and what is known of them, for `work.run`."""
+        now = self.settings
+        if not self.private:
+            return now.data, now.rows, now.seed, now.hidden, now.knowledge
+        return self.dataset.hash, self.network, now.truth and now.truth.cells, now.knowledge
 
     @cached_property
     def options(self) -> dict[str, Any]:
@@ -51,29 +78,32 @@ class Choice:
 
     def options_for(self, method: str) -> dict[str, Any]:
         """Return the options that the visitor has set for a method, or their defaults."""
-        options = {
-            o.name: state.option(o.name, method) for o in (*COMMON, *METHODS[method].options)
-        }
-        if is_oracle(options["test"]) and not self.has_oracle(method):
+        specs = (*COMMON, *METHODS[method].options)
+        options = {spec.name: self.settings.option(spec.name, method) for spec in specs}
+        # The oracle answers only while its switch is on screen.
+        if is_oracle(options["test"]) and not (self.has_oracle and METHODS[method].tests):
             options["test"] = AUTO
         return options
 
-    def has_oracle(self, method: str) -> bool:
-        return self.dataset.truth is not None and METHODS[method].tests
+    @property
+    def has_oracle(self) -> bool:
+        return self.dataset.truth is not None and METHODS[self.method].tests
 
     @property
     def key(self) -> Hashable:
         """Identifies all of this choice, for `work.run`."""
-        columns = (self.target, self.exclude, self.keep)
-        return self.data_key, columns, self.method, tuple(self.options.items())
+        return self.data_key, self.target, self.method, repr(self.options | self.columns())
+
+    def columns(self) -> dict[str, Any]:
+        """Return the arguments of `Problem` that give columns their uses."""
+        return {"exclude": self.exclude, "keep": self.keep, **self.settings.roles}
 
     def common(self) -> dict[str, Any]:
-        """Return the arguments of `Problem`. Once `key` has been read, any thread may ask."""
-        options = {option.name: self.options[option.name] for option in COMMON}
-        return options | {"exclude": self.exclude, "keep": self.keep}
+        """Return the arguments of `Problem`."""
+        return {option.name: self.options[option.name] for option in COMMON} | self.columns()
 
     def problem(self) -> Problem:
-        """Return the target's problem, with the tests already made. See `common`."""
+        """Return the target's problem, with the tests already made."""
         return self._problem(self.target, self.common())
 
     def _problem(self, target: str | None, common: dict[str, Any]) -> Problem:
@@ -89,71 +119,102 @@ class Choice:
         oracle: bool = False,
         **overrides: Any,
     ) -> Result:
-        """Run a method, with progress and Stop. If the visitor stops it, the page ends here."""
+        """Run a method, with progress and Stop.
+
+        Another method than the sidebar's gets its default options, as its own are out of sight.
+        """
         entry, target = METHODS[method or self.method], target or self.target
-        columns = {"exclude": self.exclude, "keep": self.keep}
-        options = {**self.options_for(entry.name), **columns, **overrides}
-        common, own = split_options(entry, options | ({"test": ORACLE.name} if oracle else {}))
+        options = self.options_for(entry.name)
+        if entry.name != self.method:
+            options = {option.name: options[option.name] for option in COMMON}
+        options |= self.columns() | overrides | ({"test": ORACLE.name} if oracle else {})
+        common, own = split_options(entry, options)
         rows_of = None if entry.whole_table else target
 
         def run() -> Result:
             return self._problem(rows_of, common).select(target, entry.name, **own)
 
-        variant = " on the oracle" if oracle else " with other settings" if overrides else ""
         key = (self.data_key, target, repr(common), repr(own))
-        return work.need(f"Running {entry.title}{variant}", key, run, shared=not self.private)
+        label = f"Running {entry.title}{' on the oracle' if oracle else ''}"
+        return work.need(label, key, run, shared=not self.private)
 
 
 def current() -> Choice:
     """Load the data, and put right any setting that does not fit it, with a notice."""
+    if table := sources.upload():
+        dataset, network, title = table.dataset, None, table.title
+        _state_file(dataset, reading=table.options)
+    else:
+        network = _network()
+        dataset, title = sources.sample(network, _fitted_to(network)), network.title
+        _state_file(network)
+    now = _fitted(dataset, network)
+    dataset = sources.knowing(dataset, truth=_truth(dataset), knowledge=now.knowledge)
+    now = state.settings()
+    work.note_size(dataset.n_rows * len(dataset.names))
+    problems = st.session_state.setdefault("mb.problems", Memo(2))
+    method = state.pinned() or now.method
+    if method == AUTOMATIC:
+        method = "dcmb"
+    return Choice(now, dataset, network, title, method, "", problems)
+
+
+def _network() -> Network:
     try:
-        dataset, network = sources.load()
+        return sources.network()
     except InputError as error:
         state.notify(f"The network in this link cannot be used, so LUCAS is shown. {error}")
-        state.change(data=Settings.data, network="")
-        dataset, network = sources.load()
-    _fit_columns(dataset, network)
-    work.note_size(dataset.n_rows * len(dataset.names))
-    now, upload = state.settings(), sources.upload()
-    truth = dataset.truth
-    if now.data in NETWORKS:
-        data_key: Hashable = (now.data, now.rows, now.seed)
-    else:
-        data_key = (dataset.hash, None if truth is None else frozenset(truth.edges))
-    title = upload.name if upload else network.title if network else ""
-    private = now.data not in NETWORKS
-    return Choice(
-        dataset,
-        network,
-        title,
-        now.target,
-        state.method(),
-        now.exclude,
-        now.keep,
-        private,
-        data_key,
-        st.session_state.setdefault("mb.problems", Memo(2)),
-    )
+        state.correct(replace(state.settings(), data=Settings.data, network="", file=None))
+        return sources.network()
 
 
-def _fit_columns(dataset: Dataset, network: Network | None) -> None:
+def _truth(dataset: Dataset) -> nx.DiGraph | None:
+    now = state.settings()
+    if now.truth is None:
+        return None
+    try:
+        graph = sources.graph(now.truth, uploads.own().files[now.truth.hash], dataset.names)
+    except InputError as error:
+        state.notify(f"The true graph no longer fits the table, so it was taken off. {error}")
+        state.correct(replace(now, truth=None))
+        return None
+    state.correct(replace(now, truth=now.truth._replace(cells=sources.cells(graph))))
+    return graph
+
+
+def _state_file(read: Dataset | Network, **more: Any) -> None:
+    """Say in the settings what the uploaded file holds, if there is one."""
+    if file := (now := state.settings()).file:
+        state.correct(replace(now, file=File(file.hash, file.name, sources.cells(read)), **more))
+
+
+def _fitted_to(network: Network) -> Settings:
+    """Hide and set only variables that the network has, and leave at least two in view."""
+    now, names = state.settings(), network.variables
+    if absent := [name for name in (*now.hidden, *now.interventions) if name not in names]:
+        state.notify(f"This network has no variable {listed(absent)}, so that choice was ignored.")
+    hidden = tuple(name for name in now.hidden if name in names)[: max(0, len(names) - 2)]
+    interventions = {name: to for name, to in now.interventions.items() if name in names}
+    state.correct(replace(now, hidden=hidden, interventions=interventions))
+    return state.settings()
+
+
+def _fitted(dataset: Dataset, network: Network | None) -> Settings:
     now, names = state.settings(), set(dataset.names)
-    if absent := [n for n in (now.target, *now.exclude, *now.keep) if n and n not in names]:
+    if absent := now.absent(names):
         state.notify(f"This data has no column {listed(absent)}, so that choice was ignored.")
-    target = now.target if now.target in names else _default_target(dataset, network)
-    exclude = tuple(n for n in now.exclude if n in names and n != target)
-    keep = tuple(n for n in now.keep if n in names and n != target and n not in exclude)
-    state.change(target=target, exclude=exclude, keep=keep)
-
-
-def _drawable_target(network: Network) -> str:
-    """Return the variable with the largest blanket that can be read in one picture."""
-    sizes = {name: len(network.blanket(name)) for name in network.variables}
-    return max(sizes, key=lambda name: sizes[name] if sizes[name] < IN_VIEW else -sizes[name])
+    now = now.among(names)
+    target = now.target or _default_target(dataset, network)
+    state.correct(replace(now.freeing([target], names), target=target))
+    return state.settings()
 
 
 def _default_target(dataset: Dataset, network: Network | None) -> str:
-    if network:
-        return network.target or _drawable_target(network)
-    usable = [name for name in dataset.names if name not in dataset.left_out] or dataset.names
-    return next((name for name in usable if name.casefold() in _TARGET_NAMES), usable[-1])
+    if network is None:
+        usable = [name for name in dataset.names if name not in dataset.left_out] or dataset.names
+        return next((name for name in usable if name.casefold() in _TARGET_NAMES), usable[-1])
+    if network.target in dataset.names:
+        return str(network.target)
+    # The largest blanket that can be read in one picture.
+    sizes = {name: len(network.blanket(name)) for name in dataset.names}
+    return max(sizes, key=lambda name: sizes[name] if sizes[name] < IN_VIEW else -sizes[name])

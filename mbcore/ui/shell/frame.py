@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -21,11 +21,14 @@ from mbcore.ui.shell import (
     sidebar,
     sources,
     state,
+    switching,
     text,
+    uploads,
     work,
 )
-from mbcore.ui.shell.link import TABLE, Settings
 from mbcore.ui.shell.patches.starlette import keep_uploads_in_memory
+from mbcore.ui.shell.patches.streamlit import keep_out_of_history, run_on_reconnection
+from mbcore.ui.shell.settings import OPENING, QUIET, TABLE, File
 from mbcore.view import vocabulary
 
 if TYPE_CHECKING:
@@ -59,6 +62,10 @@ def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
     st.set_page_config(f"{name} · {NAME}", "🕸️", "wide", initial_sidebar_state=280)
     st.html(_style(charts.dark()))
     jobs.note_visit(work.visitor())
+    with st.container(key="hidden-shell"):
+        uploads.begin()
+        run_on_reconnection()
+        keep_out_of_history(QUIET)
     state.begin(name, method)
     bar = st.container(key="nav", horizontal=True, gap=None)
     with st.sidebar:
@@ -66,23 +73,22 @@ def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
         source = st.container(key="source")
     # One container, however many messages, so that the page below keeps its place and its state.
     with st.container(key="messages"):
-        with guard():
-            sources.take_arrival()
-        chosen = None if sources.awaited() else choice.current()
+        chosen = _choice()
         for notice in state.take_notices():
             st.warning(text.plain(notice), icon=":material/link_off:")
-        if name != "Data":
+        if name != "Data" or chosen is None:
             _failed_upload()
+    state.publish()
     with bar:
         navigation.bar(name)
     with source:
         sidebar.source()
     if chosen is None:
-        _ask_for_file()
+        if missing := sources.missing():
+            _ask_for(missing)
         st.stop()
     with st.sidebar:
-        sidebar.settings(chosen, pinned=method is not None)
-    state.publish()
+        sidebar.settings(chosen)
     with guard():
         yield chosen
 
@@ -94,6 +100,29 @@ def guard() -> Iterator[None]:
         yield
     except InputError as error:
         st.error(text.message(error), icon=":material/error:")
+    except work.Stopped:
+        pass
+
+
+def _choice() -> choice.Choice | None:
+    """Make any change that was attempted, and load the data if its files are here."""
+    unfinished = state.unfinished()
+    if change := unfinished.get("attempt"):
+        # It stays until it has ended, since Stop or any click may cut this run short.
+        try:
+            change()
+        except work.Stopped:
+            pass
+        except Exception as error:
+            unfinished.pop("attempt", None)
+            if not isinstance(error, InputError):
+                raise
+            st.error(f"Nothing was changed. {text.message(error)}", icon=":material/error:")
+        else:
+            unfinished.pop("attempt", None)
+    with guard():
+        return None if sources.missing() else choice.current()
+    return None
 
 
 def offer_network(reason: str) -> NoReturn:
@@ -135,11 +164,10 @@ def notes(sentences: Iterable[str]) -> None:
 def tabs(panels: Mapping[str, Callable[[], object]]) -> None:
     """Draw tabs of which only the open one is computed. It is remembered in the link."""
     chosen = state.param_among("tab", panels)
-    widget = controls.bound("tab", chosen, lambda label: state.set_param("tab", label))
     with st.container(key="tabs"):
         with st.container(key="hidden-tabs"):
             st.components.v2.component("mb_tabs", js=_SHOW_OPENED_TAB, isolate_styles=False)()
-        drawn = st.tabs(list(panels), **widget)
+        drawn = controls.tabs(list(panels), chosen, state.param_setter("tab"))
     for tab, draw in zip(drawn, panels.values(), strict=True):
         if tab.open:
             with tab, guard():
@@ -155,22 +183,37 @@ def _style(dark: bool) -> str:
 
 
 def _failed_upload() -> None:
-    if failed := sources.pending():
+    if failed := switching.pending():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.error(
-                f"{text.name(failed.name)} could not be read. {text.message(failed.message)}",
+                f"{text.name(failed.file.name)} could not be read. {text.message(failed.message)}",
                 icon=":material/error:",
             )
             navigation.link("Data", "Reading options")
-            st.button("Dismiss", on_click=sources.dismiss, type="tertiary")
+            st.button("Dismiss", on_click=switching.dismiss, type="tertiary")
 
 
-def _ask_for_file() -> None:
-    kind = "table" if state.settings().data == TABLE else "BIF network"
-    heading(f"This link was made with an uploaded {kind}")
+def _ask_for(missing: Mapping[str, File]) -> None:
+    """Name each file that the link was made with, and say where it goes."""
+    kinds = {
+        "file": "table" if state.settings().data == TABLE else "network",
+        "truth": "true graph",
+    }
+    heading(f"This link was made with an uploaded {' and '.join(kinds[s] for s in missing)}")
+    needed = [
+        f"the {kinds[setting]} {text.name(file.name)}" if file.name else f"the {kinds[setting]}"
+        for setting, file in missing.items()
+    ]
+    where = "in the sidebar" if "file" in missing else "below"
     st.info(
-        "A link holds the settings and a fingerprint of the file, never the file itself. "
-        "Upload the same file in the sidebar, and everything will be as it was.",
+        f"A link holds the settings, never a file. Upload {needed[0]} {where}"
+        f"{''.join(f', then {other}' for other in needed[1:])}, and all will be as it was. "
+        "A copy with the same contents will do.",
         icon=":material/upload_file:",
     )
-    st.button("Start afresh", on_click=state.change, kwargs={"data": Settings.data, "hash": ""})
+    if "file" in missing:
+        st.button("Start afresh", on_click=state.put, args=(OPENING,))
+    else:
+        attach = partial(state.attempt, switching.attach_truth)
+        controls.uploader("The true graph", attach, width=420)
+        st.button("Go on without it", on_click=state.change, kwargs={"truth": None})

@@ -42,8 +42,7 @@ class _Stopped(BaseException):
 class Job:
     """Collects what `produce()` yields. Only the job's thread writes its results."""
 
-    def __init__(self, key: Hashable, produce: Callable[[], Iterable[Any]], owner: Hashable):
-        self.key = key
+    def __init__(self, produce: Callable[[], Iterable[Any]], owner: Hashable):
         self.items: list[Any] = []
         self.error: Exception | None = None
         self.finished = False

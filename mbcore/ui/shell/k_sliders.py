@@ -47,15 +47,16 @@ def show(grid: KGrid, cell: Cell, lists: Sequence[Sequence[k_cuts.Recheck]]) -> 
     for axis, column in enumerate(st.container(key="k-sliders").columns(2, gap="medium")):
         cut, length = cell[axis], grid.shape[axis] - 1
         label = _LABELS[axis].format(cut, length)
-        widget = controls.bound(f"cut.{axis}.{length}", cut, partial(_slide, grid, cell, axis))
-        column.slider(label, 0, length or 1, disabled=not length, help=_HELP[axis], **widget)
-        column.html(_style() + k_cuts.strip(lists[axis], axis, cut, length))
+        look = {"disabled": not length, "help": _HELP[axis], "key": f"cut-{axis}"}
+        with column:
+            controls.slider(label, 0, length or 1, cut, partial(_slide, grid, cell, axis), **look)
+            st.html(_style() + k_cuts.strip(lists[axis], axis, cut, length))
 
 
 def choose(grid: KGrid, cell: Cell, axes: Sequence[int] = (0, 1)) -> None:
     """Move the settings to a cell. An empty list leaves its k alone."""
     k = grid.round_k(cell)
-    state.change(**{_NAMES[axis]: k[axis] for axis in axes if grid.shape[axis] > 1})
+    state.change(method="dcmb", **{_NAMES[axis]: k[axis] for axis in axes if grid.shape[axis] > 1})
 
 
 def _slide(grid: KGrid, cell: Cell, axis: int, cut: int) -> None:

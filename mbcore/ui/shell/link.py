@@ -1,19 +1,32 @@
-"""The user's settings, and their form in a link. Nothing here touches Streamlit or a file."""
+"""Settings written out as a link, and read back. Nothing here touches Streamlit or a file."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from mbcore.data.knowledge import Knowledge
+from mbcore.data.prepare import MOST_LAGS
 from mbcore.errors import InputError
-from mbcore.methods.registry import COMMON, METHODS, Option
+from mbcore.methods.registry import METHODS, Option
 from mbcore.networks.bundled import NETWORKS
+from mbcore.ui.shell.settings import (
+    AUTOMATIC,
+    BIF,
+    OPENING,
+    OPTIONS,
+    TABLE,
+    TYPED,
+    File,
+    Settings,
+    full_name,
+)
 
-VERSION = "1"
-TABLE, BIF, TYPED = "table", "bif", "typed"
+VERSION = "2"
+"""In format 1, a table's rows were always independent cases, and no method was automatic."""
 ROWS = (10, 50_000)
 SEEDS = (0, 2**31 - 1)
 LONGEST = 20_000
@@ -21,64 +34,100 @@ LONGEST = 20_000
 
 Query = Mapping[str, Sequence[str]]
 
-OPTIONS: dict[str, Option] = {option.name: option for option in COMMON if option.name != "seed"} | {
-    f"{method.name}.{option.name}": option
-    for method in METHODS.values()
-    for option in method.options
-    if option.name != "seed"
-}
-"""Every option by its full name, since two methods may mean different things by one word."""
+_LISTS = ("exclude", "keep", "hidden", "off", "on")
+_FOUND_UNASKED = ("groups", "time")
+"""The roles that `off` can name. `on=time` is the order of the file."""
+_KNOWLEDGE = ("tiers", "forbidden", "required")
+_FILES = {"file": ("hash", "file", "cells"), "truth": ("truth", "truth_file", "truth_cells")}
+"""The parameters that hold the parts of each `File`."""
 
 
-def full_name(name: str, method: str) -> str | None:
-    """Say which option a name means: a common one, this method's, or else the first that has it."""
-    meanings = (name, *(f"{owner}.{name}" for owner in (method, *METHODS)))
-    return next((meaning for meaning in meanings if meaning in OPTIONS), None)
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Everything that follows the user from page to page."""
-
-    data: str = "lucas"
-    """A bundled network, or `TABLE`, `BIF` or `TYPED`; never a path."""
-    hash: str = ""
-    """The start of an uploaded file's SHA-256."""
-    reading: Mapping[str, Any] = field(default_factory=dict)
-    """The overrides with which an uploaded table is read."""
-    network: str = ""
-    """The text of a typed network."""
-    rows: int = 1000
-    seed: int = 0
-    target: str = ""
-    """Empty for the data's own."""
-    method: str = "dcmb"
-    options: Mapping[str, Any] = field(default_factory=dict)
-    """Those that the user has set, for any method, by full name."""
-    exclude: tuple[str, ...] = ()
-    keep: tuple[str, ...] = ()
-
-
-OPENING = Settings(seed=4)
-"""With no link: a sample on which IdenCPC loses Fatigue, and OR recovers it at the default k."""
-
-
-def write(settings: Settings) -> dict[str, list[str]]:
+def write(settings: Settings, page: str) -> dict[str, list[str]]:
     """Return the query parameters that `read` turns back into these settings."""
-    query: dict[str, Any] = {"v": VERSION, "data": settings.data}
-    if settings.data in (TABLE, BIF):
-        query["hash"] = settings.hash
-    if settings.data == TABLE and settings.reading:
-        query["reading"] = json.dumps(settings.reading, separators=(",", ":"), default=list)
-    if settings.data == TYPED:
-        query["network"] = settings.network
-    if settings.data != TABLE:
-        query["rows"] = settings.rows
-    query |= {"seed": settings.seed, "target": settings.target, "method": settings.method}
-    single = {name: [str(value)] for name, value in query.items() if value != ""}
-    options = {_short(n, settings.method): [_spelt(v)] for n, v in settings.options.items()}
-    lists = {"exclude": list(settings.exclude), "keep": list(settings.keep)}
-    return single | options | {name: names for name, names in lists.items() if names}
+    values = vars(settings) | {part: getattr(settings.knowledge, part) for part in _KNOWLEDGE}
+    for setting, names in _FILES.items():
+        values |= dict(zip(names, values[setting] or File(""), strict=True))
+    values["off"] = [role for role in _FOUND_UNASKED if values[role] is False]
+    if settings.time is True:
+        values["time"] = None
+    values["on"] = ["time"] * (settings.time is True)
+    always = {"data", "seed", "method", *(["rows"] if settings.data != TABLE else [])}
+    single = {
+        name: values[name]
+        for name in _READERS
+        if name in always or (values[name] and name != "rows")
+    }
+    single |= {_short(name, settings.method): value for name, value in settings.options.items()}
+    return (
+        {"v": [VERSION]}
+        | {name: [_spelt(value)] for name, value in single.items()}
+        | {name: list(values[name]) for name in _LISTS if values[name]}
+        | {name: [value] for name, value in settings.pages.get(page, {}).items()}
+    )
+
+
+def read(query: Query, page: str) -> tuple[Settings, list[str]]:
+    """Return the settings in a link to a page, and what had to be ignored.
+
+    Whatever is stale or mangled falls back to its default. Column names are checked later, once
+    there is a table to check them against.
+    """
+    given = {name: values[-1] for name, values in query.items() if values}
+    if not given:
+        return OPENING, []
+    if (version := given.pop("v", "1")) not in ("1", VERSION):
+        return OPENING, ["It was made by another version of this app."]
+    values: dict[str, Any] = {}
+    options, own, problems = {}, {}, []
+    for name, value in given.items():
+        try:
+            if len(value) > LONGEST:
+                raise InputError("Its value is too long.")
+            if name in _LISTS:
+                values[name] = tuple(dict.fromkeys(query[name]))
+            elif name in _READERS:
+                values[name] = _READERS[name](value)
+            elif full := full_name(name, given.get("method", Settings.method)):
+                options[full] = _option(OPTIONS[full], value)
+            else:
+                own[name] = value
+        except InputError as error:
+            problems.append(str(error) if name in str(error) else f"{name}: {error}")
+    needed = {TABLE: "hash", BIF: "hash", TYPED: "network"}.get(values.get("data", ""))
+    if needed and not values.get(needed):
+        problems.append(f"It does not say which data it was made for: {needed} is missing.")
+        del values["data"]
+    try:
+        values["knowledge"] = Knowledge(*[values.pop(part, None) for part in _KNOWLEDGE])
+    except InputError as error:
+        problems.append(str(error))
+    settings = _assembled(values, version)
+    return replace(settings, options=options, pages={page: own}), problems
+
+
+def reserved(name: str) -> bool:
+    """Say whether a link has its own meaning for a name, so that no page may use it."""
+    return name in ("v", *_LISTS, *_READERS) or full_name(name, Settings.method) is not None
+
+
+def _assembled(values: dict[str, Any], version: str) -> Settings:
+    """Make settings of the parameters that apply to their kind of data."""
+    data, off = values.get("data"), values.pop("off", ())
+    for setting, names in _FILES.items():
+        file = File(*(values.pop(name, "") for name in names))
+        values[setting] = file if file.hash else None
+    if data == TABLE:
+        off = _FOUND_UNASKED if version == "1" else off
+        values.setdefault("method", Settings.method if version == "1" else AUTOMATIC)
+    elif values.get("method") == AUTOMATIC:
+        del values["method"]
+    applies = {"file": data in (TABLE, BIF), "network": data == TYPED}
+    applies |= dict.fromkeys(("reading", "truth"), data == TABLE)
+    applies |= dict.fromkeys(("rows", "hidden", "interventions"), data != TABLE)
+    if "time" in values.pop("on", ()):
+        values["time"] = True
+    values = {role: False for role in _FOUND_UNASKED if role in off} | values
+    return Settings(**{name: value for name, value in values.items() if applies.get(name, True)})
 
 
 def _short(name: str, method: str) -> str:
@@ -87,48 +136,9 @@ def _short(name: str, method: str) -> str:
 
 
 def _spelt(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
-
-
-def read(query: Query) -> tuple[Settings, dict[str, str], list[str]]:
-    """Return a link's settings, its page's own parameters, and what had to be ignored.
-
-    Whatever is stale or mangled falls back to its default. Column names are checked later, once
-    there is a table to check them against.
-    """
-    given = {name: values[-1] for name, values in query.items() if values}
-    if not given:
-        return OPENING, {}, []
-    if given.pop("v", VERSION) != VERSION:
-        return OPENING, {}, ["It was made by another version of this app."]
-    fields: dict[str, Any] = {}
-    options, own, problems = {}, {}, []
-    for name, value in given.items():
-        try:
-            if len(value) > LONGEST:
-                raise InputError("Its value is too long.")
-            if name in ("exclude", "keep"):
-                fields[name] = tuple(dict.fromkeys(query[name]))
-            elif name in _READERS:
-                fields[name] = _READERS[name](value)
-            elif full := full_name(name, given.get("method", Settings.method)):
-                options[full] = _option(OPTIONS[full], value)
-            else:
-                own[name] = value
-        except InputError as error:
-            problems.append(str(error) if name in str(error) else f"{name}: {error}")
-    settings = Settings(**fields, options=options)
-    needed = {TABLE: "hash", BIF: "hash", TYPED: "network"}.get(settings.data)
-    if needed and not fields.get(needed):
-        problems.append(f"It does not say which data it was made for: {needed} is missing.")
-        settings = replace(settings, data=Settings.data)
-    return settings, own, problems
-
-
-def _option(option: Option, value: str) -> Any:
-    meant = value if value in option.choices else _unspelt(value)
-    _require(not isinstance(meant, int | float) or abs(meant) < 2**53, value, "a usable number")
-    return option.check(meant)
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, separators=(",", ":"), default=list, ensure_ascii=False)
 
 
 def _unspelt(value: str) -> Any:
@@ -144,18 +154,45 @@ def _require(holds: object, value: Any, remedy: str) -> Any:
     return value
 
 
+def _usable(value: object) -> bool:
+    return not isinstance(value, int | float) or abs(value) < 2**53
+
+
+def _option(option: Option, value: str) -> Any:
+    meant = value if value in option.choices else _unspelt(value)
+    _require(_usable(meant), value, "a usable number")
+    return option.check(meant)
+
+
 def _whole(value: str, low: int, high: int) -> int:
     holds = re.fullmatch(r"[0-9]{1,10}", value) and low <= int(value) <= high
     return int(_require(holds, value, f"a whole number from {low:,} to {high:,}"))
 
 
-_READERS = {
+def _hash(value: str) -> str:
+    return _require(re.fullmatch("[0-9a-f]{16}", value), value, "a file's hash")
+
+
+def _interventions(value: str) -> dict[str, Any]:
+    holds = isinstance(states := _unspelt(value), dict) and all(
+        _usable(state) and not isinstance(state, list | dict) for state in states.values()
+    )
+    return _require(holds, states, "a state for each variable")
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
     "data": lambda v: _require(v in (*NETWORKS, TABLE, BIF, TYPED), v, "a bundled network"),
-    "hash": lambda v: _require(re.fullmatch("[0-9a-f]{16}", v), v, "a file's hash"),
+    **dict.fromkeys(("file", "truth_file", "network"), str),
+    **dict.fromkeys(("hash", "cells", "truth", "truth_cells"), _hash),
     "reading": lambda v: _require(isinstance(o := _unspelt(v), dict), o, "a way to read a table"),
-    "network": str,
     "rows": lambda v: _whole(v, *ROWS),
     "seed": lambda v: _whole(v, *SEEDS),
     "target": str,
-    "method": lambda v: _require(v in METHODS, v, "a method"),
+    "method": lambda v: _require(v in (*METHODS, AUTOMATIC), v, "a method"),
+    **dict.fromkeys(("groups", "time", "event", "environment"), lambda v: v or None),
+    "lags": lambda v: _whole(v, 0, MOST_LAGS),
+    **dict.fromkeys(
+        _KNOWLEDGE, lambda v: _require(isinstance(o := _unspelt(v), list), o, "a list")
+    ),
+    "interventions": _interventions,
 }

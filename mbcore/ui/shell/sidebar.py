@@ -2,119 +2,127 @@
 
 from __future__ import annotations
 
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
 from mbcore.independence.registry import AUTO, ORACLE, is_oracle
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.networks.bundled import NETWORKS
-from mbcore.reading.table import SUFFIXES
-from mbcore.ui.shell import controls, link, navigation, sources, state, text
+from mbcore.ui.shell import controls, link, navigation, sources, state, switching, text, wording
 from mbcore.ui.shell.choice import Choice
-from mbcore.ui.shell.controls import bound
-from mbcore.ui.shell.link import BIF, TABLE, TYPED
+from mbcore.ui.shell.settings import AUTOMATIC, BIF, TABLE, TYPED, Settings
 
-_SOURCES = {
-    TABLE: "Upload a table",
-    BIF: "Upload a BIF network",
-    TYPED: "Type a network",
-    **NETWORKS,
-}
+_UPLOADS = {TABLE: "Upload a table", BIF: "Upload a network"}
 _IN_VIEW = 2
 """How many of a method's own options stand outside "More settings"."""
 
 
 def source() -> None:
     """Draw the choice of data. Asking for an upload changes nothing until a file has been read."""
-    data = state.settings().data
-    asked, over = st.session_state.get("mb.asked", (None, None))
-    shown = asked if over == data else data
-    st.selectbox(
-        "Data", list(_SOURCES), format_func=_SOURCES.__getitem__, **bound("data", shown, _ask)
-    )
-    if shown in (TABLE, BIF):
-        key = f"mb.upload.{shown}"
-        st.file_uploader(
-            "File",
-            SUFFIXES if shown == TABLE else ("bif", "gz"),
-            key=key,
-            on_change=lambda: sources.arrive(shown, st.session_state[key]),
-            label_visibility="collapsed",
-        )
-    elif shown == TYPED:
+    now = state.settings()
+    files = {left.file.hash: left.file.name for left in switching.held() if left.file}
+    titles = {digest: name or "The link's file" for digest, name in files.items()}
+    titles |= {**_UPLOADS, TYPED: "Type a network", **NETWORKS}
+    controls.select("Data", titles, now.file.hash if now.file else now.data, _choose)
+    kind = state.unfinished().get("asked", now.data)
+    if kind in _UPLOADS:
+        receive = partial(state.attempt, switching.receive, kind)
+        controls.uploader(_UPLOADS[kind], receive, label_visibility="collapsed")
+    elif kind == TYPED:
         navigation.link("Data", "Edit the network", ":material/edit:")
-    else:
+    if now.data in NETWORKS and kind != TABLE:
         with st.container(key="own-table"):
-            st.button("Use my own table", type="tertiary", on_click=_ask, args=(TABLE,))
+            st.button("Use my own table", type="tertiary", on_click=_choose, args=(TABLE,))
+    elif now.file and "file" not in sources.missing():
+        with st.container(key="own-table"):
+            st.button("✕ Remove this file", type="tertiary", on_click=switching.remove)
 
 
-def _ask(data: str) -> None:
-    sources.drop_arrival()
-    st.session_state["mb.asked"] = (
-        (None, None) if sources.use(data) else (data, state.settings().data)
-    )
-
-
-def settings(choice: Choice, pinned: bool) -> None:
-    """Draw everything that depends on the data."""
-    now, method = state.settings(), METHODS[choice.method]
-    if choice.network:
-        rows, seed = st.columns(2)
-        rows.number_input("Rows", *link.ROWS, step=100, **bound("rows", now.rows))
-        seed.number_input("Seed", *link.SEEDS, **bound("seed", now.seed))
+def _choose(data: str) -> None:
+    state.unfinished().clear()
+    if data in _UPLOADS:
+        state.unfinished()["asked"] = data
+    elif data == TYPED:
+        state.attempt(switching.use_typed, switching.typed())
     else:
-        size = f"{choice.dataset.n_rows:,} rows × {len(choice.dataset.names):,} columns"
-        st.caption(f"{text.name(choice.title)}: {size}")
-    names = choice.dataset.names
+        left = (s for s in switching.held() if s.file and s.file.hash == data)
+        switching.use(next(left, Settings(data)))
+
+
+def settings(choice: Choice) -> None:
+    """Draw everything that depends on the data."""
+    _rows(choice)
     label = "Target" if choice.network else "Target: the column to predict"
-    st.selectbox(label, names, filter_mode="contains", **_column("target", choice.target))
-    st.selectbox(
+    names, change = choice.dataset.names, state.setter("target")
+    controls.select(label, names, choice.target, change, filter_mode="contains")
+    _method(choice)
+    _options(choice)
+    _columns(choice)
+
+
+def _rows(choice: Choice) -> None:
+    now = choice.settings
+    if table := sources.upload():
+        if table.sheets:
+            use = partial(state.attempt, switching.use_sheet)
+            controls.select("Sheet", table.sheets, now.reading["sheet"], use, key="sheet")
+        st.caption(f"{choice.dataset.n_rows:,} rows × {len(choice.dataset.names):,} columns")
+        return
+    rows, seed = st.columns(2, wrap=False)
+    with rows:
+        controls.number("Rows", *link.ROWS, now.rows, state.setter("rows"), step=100, key="rows")
+    with seed:
+        controls.number("Seed", *link.SEEDS, now.seed, state.setter("seed"))
+
+
+def _method(choice: Choice) -> None:
+    method, pinned = METHODS[choice.method], state.pinned()
+    automatic = not pinned and choice.settings.method == AUTOMATIC
+    titles = {name: entry.title for name, entry in METHODS.items()}
+    if not choice.network:
+        titles = {AUTOMATIC: f"Automatic: {method.title}" if automatic else "Automatic", **titles}
+    about = "This page is about one method." if pinned else f"{choice.automatic} {method.summary}"
+    controls.select(
         "Method",
-        list(METHODS),
-        format_func=lambda name: METHODS[name].title,
-        help="This page is about one method." if pinned else text.plain(method.summary),
-        disabled=pinned,
+        titles,
+        pinned or choice.settings.method,
+        state.setter("method"),
+        help=text.plain(about),
+        disabled=bool(pinned),
         filter_mode="contains",
-        **bound("method", method.name),
     )
+
+
+def _options(choice: Choice) -> None:
+    method = METHODS[choice.method]
     common = {option.name: option for option in COMMON if option.name != "seed"}
     own = [option for option in method.options if option.name != "seed"]
     first = [common.pop("alpha")] if method.tests else []
     for option in (*first, *own[:_IN_VIEW]):
         controls.option(option, method.name)
-    if choice.has_oracle(method.name):
-        st.toggle(
+    if choice.has_oracle:
+        controls.toggle(
             "Use the oracle",
+            is_oracle(choice.options["test"]),
+            lambda on: state.change(test=ORACLE.name if on else AUTO),
             help="Answer every test from the true graph instead of the rows. Any errors that "
             "remain belong to the method, not to the sample.",
-            **bound("oracle", is_oracle(choice.options["test"]), _use_oracle),
         )
+    further = (*own[_IN_VIEW:], *common.values())
     with st.expander("More settings", key="mb.more", on_change="rerun") as more:
         if more.open:
-            for option in (*own[_IN_VIEW:], *common.values()):
+            for option in further:
                 controls.option(option, method.name, without=(ORACLE.name,))
             if not choice.network:
-                st.number_input("Seed", *link.SEEDS, **bound("seed", now.seed))
+                controls.number("Seed", *link.SEEDS, choice.settings.seed, state.setter("seed"))
             st.button("Restore the defaults", on_click=state.change, kwargs={"options": {}})
-    _exclude_and_keep(choice)
+    unseen = further if choice.network else (*further, *(o for o in COMMON if o.name == "seed"))
+    if not more.open and (changed := wording.options(unseen, choice.options)):
+        st.caption(text.plain(f"Set there: {changed}."))
 
 
-def _use_oracle(on: bool) -> None:
-    state.change(test=ORACLE.name if on else AUTO)
-
-
-def _column(setting: str, value: object) -> dict[str, Any]:
-    """Bind a choice of columns to a widget of its own for each source, as their options differ."""
-    now = state.settings()
-
-    def apply(new: str | list[str]) -> None:
-        state.change(**{setting: tuple(new) if isinstance(new, list) else new})
-
-    return bound(f"{setting}.{now.data}.{now.hash}", value, apply)
-
-
-def _exclude_and_keep(choice: Choice) -> None:
+def _columns(choice: Choice) -> None:
     with st.expander("Exclude or keep columns", key="mb.columns", on_change="rerun") as panel:
         if panel.open:
             for setting, own, other, meaning in (
@@ -122,14 +130,14 @@ def _exclude_and_keep(choice: Choice) -> None:
                 ("keep", choice.keep, choice.exclude, "Always selected, and known in every test."),
             ):
                 taken = {choice.target, *other}
-                st.multiselect(
+                controls.multiselect(
                     setting.capitalize(),
                     [name for name in choice.dataset.names if name not in taken],
+                    own,
+                    state.setter(setting),
                     help=meaning,
                     placeholder="None",
                     filter_mode="contains",
-                    select_all=False,
-                    **_column(setting, list(own)),
                 )
     for label, names in (("Excluded", choice.exclude), ("Kept", choice.keep)):
         if names and not panel.open:

@@ -24,6 +24,10 @@ _ONE_PAGE = 8
 _EVERYONES = Memo(192, _ONE_PAGE)
 
 
+class Stopped(Exception):
+    """The visitor stopped work that the page needs. `frame.guard` ends its block quietly."""
+
+
 def visitor() -> str:
     return st.session_state.setdefault("mb.visitor", uuid.uuid4().hex)
 
@@ -54,10 +58,10 @@ def run(label: str, key: Hashable, function: Callable[[], T], *, shared: bool = 
 
 
 def need(label: str, key: Hashable, function: Callable[[], T], *, shared: bool = False) -> T:
-    """Return `function()`, which the page needs: if it is stopped, the page ends."""
+    """Return `function()`, which the page needs, or raise `Stopped`."""
     items, _ = stream(label, key, lambda: [function()], shared=shared)
     if not items:
-        st.stop()
+        raise Stopped
     return items[0]
 
 
@@ -72,36 +76,56 @@ def stream(
     """Return what `produce()` yields, and whether that is all of it.
 
     `produce` runs in another thread, so it must not call Streamlit. `label` names the work to the
-    user, once on a page; new work under a label ends the old. `key` holds all that the answer
-    depends on. Only work that involves no upload may be `shared` between visitors.
+    user; new work under a label ends the old, though what Stop kept stays. `key` holds all that the
+    answer depends on. Only work that involves no upload may be `shared` between visitors.
 
     While the work lasts, `draw` is called with the items so far, each time there are more, so any
     keys that it uses must differ with their number. Its drawing is cleared at the end.
     """
-    cache = _EVERYONES if shared else st.session_state.setdefault("mb.results", Memo(24, _ONE_PAGE))
+    cache = _cache(shared)
     area = st.empty()
     if (items := cache.recall((label, key))) is not None:
         return items, True
-    running = st.session_state.setdefault("mb.jobs", {})
-    job = running.get(label)
-    if job is None or job.key != key or job.abandoned:
-        if job:
-            job.stop()
-        job = running[label] = jobs.Job(key, produce, visitor())
+    name = (label, key)
+    job, known = _job(label, key, produce), st.session_state["mb.jobs"]
     if not job.wait(max(0, MOMENT - job.age)):
         _watch(job, label, area.container(), draw)
         area.empty()
     if job.finished or job.error:
-        running.pop(label, None)
+        known.pop(name, None)
         if job.error:
             raise job.error
-        cache.put((label, key), job.items, weight(st.session_state.get("mb.cells", 0)))
+        cache.put(name, job.items, weight(st.session_state.get("mb.cells", 0)))
     else:
         with area.container(horizontal=True, vertical_alignment="center"):
             kept = " What was finished is shown." if job.items else ""
             st.markdown(f":material/stop_circle: Stopped: {text.plain(label)}.{kept}")
-            st.button("Run again", key=f"again-{label}", on_click=running.pop, args=(label, None))
+            st.button("Run again", key=f"again-{id(job)}", on_click=known.pop, args=(name, None))
     return list(job.items), job.finished
+
+
+def start(
+    label: str, key: Hashable, produce: Callable[[], Iterable[Any]], *, shared: bool = False
+) -> None:
+    """Set work going without waiting for it. `stream` with the same arguments collects it."""
+    if _cache(shared).get((label, key)) is None:
+        _job(label, key, produce)
+
+
+def _cache(shared: bool) -> Memo:
+    return _EVERYONES if shared else st.session_state.setdefault("mb.results", Memo(24, _ONE_PAGE))
+
+
+def _job(label: str, key: Hashable, produce: Callable[[], Iterable[Any]]) -> jobs.Job:
+    """Return the job that is running or was stopped for this work, or else start one."""
+    known = st.session_state.setdefault("mb.jobs", {})
+    job = known.get((label, key))
+    if job is None or job.abandoned:
+        for name, other in list(known.items()):
+            if (name[0] == label and not other.stopped) or len(known) > _ONE_PAGE:
+                known.pop(name).stop()
+        job = known[label, key] = jobs.Job(produce, visitor())
+    return job
 
 
 def _watch(
@@ -109,7 +133,7 @@ def _watch(
 ) -> None:
     row = area.container(horizontal=True, vertical_alignment="center")
     bar = row.empty()
-    row.button("Stop", key=f"stop-{label}", icon=":material/stop:", on_click=job.stop)
+    row.button("Stop", key=f"stop-{id(job)}", icon=":material/stop:", on_click=job.stop)
     partial, drawn, due = area.empty(), 0, 0.0
     second = -1
     while True:

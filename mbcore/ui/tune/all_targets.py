@@ -75,20 +75,16 @@ def conjectures(choice: Choice) -> None:
 
 
 def _sizes() -> list[int]:
-    linked = (state.param("sizes") or "").split(",")
-    sizes = [size for size in _OFFERED if str(size) in linked][:_MOST_SIZES] or list(SIZES)
-    st.multiselect(
+    sizes = state.params_among("sizes", _OFFERED)[:_MOST_SIZES] or SIZES
+    controls.multiselect(
         "Rows",
-        _OFFERED,
-        format_func="{:,}".format,
+        {size: f"{size:,}" for size in _OFFERED},
+        sizes,
+        state.param_setter("sizes"),
         max_selections=_MOST_SIZES,
-        select_all=False,
         label_visibility="collapsed",
-        **controls.bound(
-            "sizes", sizes, lambda new: state.set_param("sizes", ",".join(map(str, new)))
-        ),
     )
-    return sizes
+    return sorted(sizes)
 
 
 def _samples(choice: Choice) -> int:
@@ -106,7 +102,8 @@ def _measured(
 
     def produce() -> Iterable[Surface]:
         if choice.network:
-            return k_surfaces.surfaces(choice.network, sizes, seeds, **options)
+            unseen = {"exclude": (*choice.exclude, *choice.settings.hidden)}
+            return k_surfaces.surfaces(choice.network, sizes, seeds, **options | unseen)
         return [k_surfaces.surface(choice.dataset, **options)]
 
     found, _ = work.stream(

@@ -14,7 +14,7 @@ from mbcore.ui.shell.choice import Choice
 
 _METHOD = METHODS["sa-dcmb"]
 
-HILLY = {"data": "alarm", "rows": 500, "seed": 0, "target": "CATECHOL", "options": {}}
+HILLY = {"data": "alarm", "rows": 500, "seed": 0, "target": "CATECHOL"}
 """A sample on which k changes the score, so that the walks both take and refuse worse moves."""
 
 
@@ -28,16 +28,23 @@ def show(choice: Choice) -> None:
         return
     model, folds, summary, button = st.columns([1.4, 1.1, 2.6, 0.9], vertical_alignment="bottom")
     numeric = bool(choice.dataset.numeric[choice.dataset.position(choice.target)])
-    model.selectbox(
-        "Model",
-        classifiers.CLASSIFIER.choices,
-        format_func=lambda name: classifiers.title(name, numeric),
-        help=classifiers.CLASSIFIER.help,
-        **controls.bound("classifier", state.option("classifier", _METHOD.name)),
-    )
+    own = choice.options_for(_METHOD.name)
+    with model:
+        controls.select(
+            "Model",
+            {name: classifiers.title(name, numeric) for name in classifiers.CLASSIFIER.choices},
+            own["classifier"],
+            state.setter(f"{_METHOD.name}.classifier"),
+            help=classifiers.CLASSIFIER.help,
+        )
     with folds:
         controls.option(next(o for o in _METHOD.options if o.name == "inner_folds"), _METHOD.name)
-    result = choice.select(_METHOD.name)
+    result = choice.select(
+        _METHOD.name,
+        classifier=own["classifier"],
+        inner_folds=own["inner_folds"],
+        correct_neighbours=choice.options["correct_neighbours"],
+    )
     tuning = result.details_as(Tuning)
     button.button("Use this k", type="primary", on_click=_apply, args=tuning.k, width="stretch")
 
@@ -50,7 +57,7 @@ def show(choice: Choice) -> None:
     advice = "The Compare page scores SA-DCMB on rows that it never saw."
     if scores is not None:
         figures["best on the map"] = f"{scores.max():.1f}%"
-        player.show(result, "tune-walks", at=lambda step: step.line == "sa.best", height=497)
+        player.show(result, "tune-walks", at=lambda step: step.line.startswith("sa."), height=497)
     if flat := scores is not None and not np.ptp(scores):
         remedy = "another target, or fewer rows" if score.folds else "inner folds"
         advice = f"This map is flat: try {remedy}."
@@ -62,7 +69,7 @@ def show(choice: Choice) -> None:
             f"accuracy. {advice}"
         )
         if flat and choice.network:
-            st.button("Load a hilly map", on_click=state.change, kwargs=HILLY)
+            st.button("Load a hilly map", on_click=state.start, kwargs=HILLY)
 
 
 def _apply(k_or: float, k_and: float) -> None:

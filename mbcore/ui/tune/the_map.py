@@ -81,7 +81,7 @@ def _so_far(measure: str, maps: list[KMap]) -> None:
 
 def _shading(kmap: KMap, measure: str) -> Shading:
     first = kmap.results[0]
-    if measure == "size" or (truth := first.data.truth) is None:
+    if measure == "size" or (truth := first.truth) is None:
         return Shading("Size", kmap.values(lambda result: len(result.selected)), "{:,.0f}")
     blanket = true_blanket(truth, first.target)
     values = kmap.values(lambda result: getattr(score(result.selected, blanket), measure))

@@ -1,9 +1,12 @@
 """What the app changes in Streamlit, and reads from it, beyond its public interface."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+import streamlit as st
 from streamlit import net_util
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.typing import UploadedFile
 
 from mbcore.ui.shell.patches import internal, patch
 
@@ -27,3 +30,25 @@ def run_command(words: Sequence[str], name: str) -> None:
 def came_by_history() -> bool:
     """Say whether Back or Forward started this run."""
     return internal(get_script_run_ctx(), "is_history_navigation")
+
+
+def release_upload(file: UploadedFile) -> None:
+    """Drop Streamlit's own copy of an upload, which it would keep until the session ends."""
+    context = get_script_run_ctx()
+    remove = internal(internal(context, "uploaded_file_mgr"), "remove_file")
+    remove(internal(context, "session_id"), file.file_id)
+
+
+@st.fragment(run_every="7d")
+def run_on_reconnection() -> None:
+    """Make a tab run its page again when it finds the server again.
+
+    The browser does that only if some part of the page has a timer. Otherwise a tab would look
+    alive after a restart, while the server knew nothing of its controls and downloads.
+    """
+
+
+def keep_out_of_history(quiet: Sequence[str]) -> None:
+    """Make a change to these parameters alone replace the address, not add to the history."""
+    script = Path(__file__).with_name("history.js").read_text("utf-8")
+    st.components.v2.component("mb_history", js=script)(key="history", data={"quiet": quiet})

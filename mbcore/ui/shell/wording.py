@@ -1,0 +1,28 @@
+"""Settings in words, for wherever they change a result and their controls are out of sight."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from mbcore.independence.registry import is_oracle
+from mbcore.methods.registry import Option
+from mbcore.ui.shell.controls import label_of
+
+_NAMES = {"alpha": "α", "k_or": "k_or", "k_and": "k_and"}
+
+
+def options(specs: Iterable[Option], values: Mapping[str, Any]) -> str:
+    """List the options that differ from their defaults. The oracle has a switch of its own."""
+    return ", ".join(
+        f"{_NAMES.get(spec.name) or label_of(spec).lower()} = {_value(spec, value)}"
+        for spec in specs
+        if (value := values[spec.name]) != spec.default
+        and not (spec.name == "test" and is_oracle(value))
+    )
+
+
+def _value(spec: Option, value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return (
+        f"{value:.4g}" if isinstance(value, float) else str(spec.none if value is None else value)
+    )
