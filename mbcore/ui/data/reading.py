@@ -11,8 +11,7 @@ import streamlit as st
 from mbcore.reading.dialect import SEPARATORS
 from mbcore.reading.spelling import MISSING_MARKS
 from mbcore.reading.table import glimpse
-from mbcore.ui.data import changes
-from mbcore.ui.shell import frame, sources, text, work
+from mbcore.ui.shell import controls, frame, state, switching, text, work
 
 _CHOICES: dict[str, dict[Any, str]] = {
     "header": {True: "Names", False: "Values"},
@@ -24,24 +23,24 @@ _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman", "shi
 _AUTOMATIC = "Automatic"
 
 
-def failed_upload(file: sources.Pending) -> None:
+def failed_upload(failed: switching.Pending) -> None:
     """Say why a file could not be read, and offer the options that may settle it."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        frame.heading(f"How should {file.name} be read?", "The data in use has not changed.")
-        st.button("Give up on this file", on_click=sources.dismiss)
-    st.error(text.message(file.message), icon=":material/error:")
-    options(file.name, file.content, {})
+        frame.heading(f"How should {failed.file.name} be read?", "The data in use has not changed.")
+        st.button("Give up on this file", on_click=switching.dismiss)
+    st.error(text.message(failed.message), icon=":material/error:")
+    options(failed.content, failed.options)
 
 
-def options(name: str, content: bytes, current: Mapping[str, Any]) -> None:
+def options(content: bytes, current: Mapping[str, Any]) -> None:
     """Draw the form that reads a file again."""
     lines, sheets = work.need("Opening the file", hash(content), partial(glimpse, content))
-    prefix = f"read.{name}.{len(content)}."
-    controls, start = st.columns([1, 1] if lines else [2, 1])
+    prefix = controls.draft("reading", (hash(content), current))
+    fields, start = st.columns([1, 1] if lines else [2, 1])
     if lines:
         start.caption("The start of the file")
         start.code(lines, language=None, line_numbers=True, height=330)
-    with controls.form("reading", border=False):
+    with fields.form(prefix, border=False):
         cells = iter([cell for _ in range(3) for cell in st.columns(2)])
 
         def pick(option: str, words: Mapping[Any, str]) -> None:
@@ -101,4 +100,4 @@ def _submit(prefix: str, current: Mapping[str, Any], forget_types: bool = False)
     same_names = all(chosen.get(o) == current.get(o) for o in ("header", "sep", "sheet", "skip"))
     if current.get("types") and same_names and not forget_types:
         chosen["types"] = current["types"]
-    changes.ask(partial(sources.reread, **chosen))
+    state.attempt(partial(switching.reread, **chosen))
