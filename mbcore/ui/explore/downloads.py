@@ -10,7 +10,7 @@ from mbcore.result import Result
 from mbcore.ui.explore import trust
 from mbcore.ui.shell import sources, state
 from mbcore.ui.shell.choice import Choice
-from mbcore.ui.shell.link import BIF, TYPED
+from mbcore.ui.shell.settings import BIF, TYPED
 from mbcore.view import export, script
 
 _GROUPS = (

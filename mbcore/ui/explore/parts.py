@@ -13,7 +13,7 @@ from mbcore.ui.data import columns
 from mbcore.ui.explore import downloads, probabilities, trust, why
 from mbcore.ui.shell import frame, graphs, k_sliders, navigation, state, text, work
 from mbcore.ui.shell.choice import Choice
-from mbcore.ui.shell.link import Settings
+from mbcore.ui.shell.settings import Settings
 from mbcore.view import summary
 from mbcore.view.graph import layout
 from mbcore.view.graph.blanket import Blanket

@@ -41,8 +41,8 @@ def _threshold(result: Result) -> float:
         state.change(**{f"{METHOD}.threshold": value})
 
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        widget = controls.bound("probability-cut", round(cut, 2), move)
-        st.slider("Select features more probable than", 0.0, 1.0, step=0.01, **widget)
+        label = "Select features more probable than"
+        controls.slider(label, 0.0, 1.0, round(cut, 2), move, step=0.01)
         st.button(
             "Automatic",
             on_click=move,

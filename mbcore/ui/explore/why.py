@@ -30,6 +30,7 @@ def panel(result: Result, key: str = "why") -> None:
     if not names:
         return
     name = state.param_among(key, names)
+    state.settle_param(key, name)  # Or a slider that mends this error would move on to the next.
 
     def described(name: str) -> str:
         return (
@@ -37,15 +38,16 @@ def panel(result: Result, key: str = "why") -> None:
         )
 
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    choice = controls.bound(key, name, lambda new: state.set_param(key, new))
-    row.selectbox("Why is it in, or out?", names, format_func=described, width=380, **choice)
+    with row:
+        titles = {name: described(name) for name in names}
+        controls.select("Why is it in, or out?", titles, name, state.param_setter(key), width=380)
     for repair in show(result, name, key):
         row.button(
             f"Set `{repair.option}` to {repair.k:.4g}",
             key=f"{key}-{repair.option}-{repair.raised}",
             icon=":material/build:",
             on_click=_apply,
-            args=(repair, key, name),
+            args=(repair,),
         )
 
 
@@ -66,6 +68,5 @@ def show(result: Result, name: str, key: str = "why") -> list[Repair]:
     return repairs
 
 
-def _apply(repair: Repair, key: str, name: str) -> None:
-    state.set_param(key, name)
+def _apply(repair: Repair) -> None:
     state.change(**{repair.option: repair.k})
