@@ -81,9 +81,11 @@ def assign_folds(data: Dataset, target: str, folds: Folds = 5, seed: int = 0) ->
     count, rng = _count(int(folds), len(known), target), np.random.default_rng(SEED.check(seed))
     shuffled = rng.permutation(_in_canonical_order(data, target))
     values, event, groups = data.column(target)[shuffled], data.roles.event, data.roles.groups
-    if not data.is_numeric(target):  # Classes go by their first row, not by their names.
+    if event is not None:  # A censored time can follow from a feature, which would be dealt too.
+        values = event[shuffled]
+    elif not data.is_numeric(target):  # Classes go by their first row, not by their names.
         values = _as_they_appear(values)
-    dealt = shuffled[np.lexsort([values] if event is None else [values, event[shuffled]])]
+    dealt = shuffled[np.argsort(values, kind="stable")]
     turns = np.arange(len(dealt))
     if groups is not None:  # A group takes the turn of one of its rows, drawn at random.
         leaders = shuffled[np.unique(groups[shuffled], return_index=True)[1]]
