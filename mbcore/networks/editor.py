@@ -110,10 +110,22 @@ def parse_edges(text: str) -> nx.DiGraph:
 
 
 def with_strength(text: str, parent: str, child: str, strength: float) -> str:
-    """Return the network, written one edge to a line, with one strength changed."""
-    graph = parse_edges(text)
-    graph[parent][child]["strength"] = strength
-    return _written(graph)
+    """Return the text with one edge's strength changed, and all else as it was written."""
+    numeric, lines = parse_edges(text).graph["numeric"], text.split("\n")
+    edge = f"{parent} -> {child} : {strength:g}"
+    for i, line in reversed(list(enumerate(lines))):
+        statements, mark, comment = line.partition("#")
+        stated = nx.DiGraph(numeric=numeric)
+        for statement in filter(None, map(tidy, statements.split(";"))):
+            if ARROW.search(statement):
+                _add(stated, i + 1, statement)
+        if stated.has_edge(parent, child):
+            if stated.size() == 1 and ";" not in statements:
+                lines[i] = f"{edge}  {mark}{comment}".rstrip()
+            else:  # A later line overrides a chain or a fan.
+                lines.insert(i + 1, edge)
+            break
+    return "\n".join(lines)
 
 
 def with_kind(text: str, numeric: bool) -> str:

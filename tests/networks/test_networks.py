@@ -122,6 +122,12 @@ def test_typed_chains_fans_and_lone_names():
     assert network.variables["Wet grass"].table[1, 1] == pytest.approx(0.65)
 
 
+def test_changing_a_strength_leaves_the_rest_of_the_text_alone():
+    text = "# mine\nA -> B : 0.2  # weak\nB -> C -> D\n"
+    assert with_strength(text, "A", "B", 0.4) == text.replace("0.2", "0.4")
+    assert with_strength(text, "B", "C", -1) == text + "B -> C : -1\n"
+
+
 def test_changing_a_strength_changes_only_its_child():
     before = parse_network(EXAMPLE).sample(300).to_frame()
     after = parse_network(with_strength(EXAMPLE, "Rain", "Umbrellas", -0.9)).sample(300).to_frame()
