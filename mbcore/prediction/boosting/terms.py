@@ -1,0 +1,128 @@
+"""The terms of a regression: a shape of one column, or the product of two such shapes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from mbcore.data.dataset import MISSING
+from mbcore.prediction.boosting.columns import Column
+
+_CLIP = 8
+_MOST_CONTRASTS = 11
+_FEWEST_IN_CONTRAST = 8
+
+
+class Factor(NamedTuple):
+    column: int
+    shape: str
+    """A key of `_SHAPES`, or "step", or "large" for more levels than a matrix should hold."""
+    at: int = 0
+    """The last code below a step."""
+
+
+Term = tuple[Factor, ...]
+
+
+def single(column: int, shape: str, at: int = 0) -> Term:
+    return (Factor(column, shape, at),)
+
+
+def is_large(term: Term) -> bool:
+    return term[0].shape == "large"
+
+
+def columns_of(terms: Iterable[Term]) -> set[int]:
+    return {factor.column for term in terms for factor in term}
+
+
+def plainest(j: int, column: Column) -> Term:
+    """Return the term that a column has before anything is known of it."""
+    return single(j, "line" if column.numeric else "large" if column.large else "levels")
+
+
+class Basis:
+    """Gives each term as a matrix of centred functions × rows. At a gap they are all 0."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self.columns = columns
+        self._factors: dict[Factor, np.ndarray] = {}
+
+    def __getitem__(self, term: Term) -> np.ndarray:
+        return reduce(_product, map(self._factor, term))
+
+    def _factor(self, factor: Factor) -> np.ndarray:
+        if factor not in self._factors:
+            self._factors[factor] = evaluate(self.columns[factor.column], factor.shape, factor.at)
+        return self._factors[factor]
+
+
+def evaluate(column: Column, shape: str, at: int = 0) -> np.ndarray:
+    """Return the functions × rows of one shape of a column."""
+    if shape == "gap":
+        gaps = column.codes[None] == MISSING
+        return gaps - gaps.mean()
+    by_code = (
+        np.arange(len(column.counts))[None] > at if shape == "step" else _SHAPES[shape](column)
+    )
+    table = np.zeros((len(by_code), len(column.counts) + 1))
+    table[:, :-1] = by_code - by_code @ column.counts[:, None] / max(column.counts.sum(), 1)
+    return table.take(column.codes, axis=1)
+
+
+def _product(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return (a[:, None] * b).reshape(-1, a.shape[1])
+
+
+def _raw(column: Column) -> np.ndarray:
+    """The standard score of the number itself."""
+    assert column.values is not None
+    values = np.zeros(len(column.counts) + 1)
+    values[column.codes] = column.values
+    return standardised(values[:-1], column.counts)[None].clip(-_CLIP, _CLIP)
+
+
+def standardised(values: np.ndarray, counts: np.ndarray | None = None) -> np.ndarray:
+    """Centre values and scale them to variance 1. `counts` says how often each occurs."""
+    values = values / (np.abs(values).max() or 1)  # The squares could overflow.
+    values = values - np.average(values, weights=counts)
+    return values / (np.sqrt(np.average(values**2, weights=counts)) or 1)
+
+
+def _spline(knots: int) -> Callable[[Column], np.ndarray]:
+    """A broken line through knots spread evenly over the normal scores."""
+
+    def hats(column: Column) -> np.ndarray:
+        low, high = max(column.scores[0], -2.4), min(column.scores[-1], 2.4)
+        place = np.interp(column.scores, [low, high], [0, knots - 1])
+        return (1 - np.abs(place - np.arange(knots)[:, None])).clip(min=0)
+
+    return hats
+
+
+def _levels(column: Column) -> np.ndarray:
+    """An indicator of each level, or of one of two."""
+    return np.eye(len(column.counts))[len(column.counts) == 2 :]
+
+
+def _contrasts(column: Column) -> np.ndarray:
+    """Each common level against all rarer ones. These are uncorrelated, and of variance 1."""
+    counts = column.counts
+    later = counts.sum() - counts.cumsum()
+    usable = np.minimum(counts, later) >= _FEWEST_IN_CONTRAST
+    k = np.flatnonzero(usable)[:_MOST_CONTRASTS, None]
+    codes = np.arange(len(counts))
+    contrasts = (codes == k) / counts[k] - (codes > k) / later[k]
+    return contrasts / np.sqrt(contrasts**2 @ counts / counts.sum())[:, None]
+
+
+_SHAPES: dict[str, Callable[[Column], np.ndarray]] = {
+    "line": lambda column: column.scores[None],
+    "raw": _raw,
+    "bend": lambda column: np.abs(column.scores[None]) * 1.66,  # To variance 1.
+    "curve": _spline(5),
+    "wave": _spline(17),
+    "levels": _levels,
+    "contrasts": _contrasts,
+}
