@@ -19,6 +19,8 @@ class Loss(ABC):
     """The prediction from no features."""
     quadratic = False
     """Whether one Newton step is exact, and the scale of the noise has to be estimated."""
+    unit = 0.5
+    """Turns a deviance into the loss as it is usually given."""
     penalty = 0.5
     """The ridge penalty on each coefficient."""
 
@@ -34,6 +36,7 @@ class Loss(ABC):
 class SquaredError(Loss):
     name = "squared error"
     quadratic = True
+    unit = 1.0
     penalty = 0.1
 
     def __init__(self, values: np.ndarray) -> None:

@@ -1,0 +1,1 @@
+"""A short blanket, judged by held-out prediction."""

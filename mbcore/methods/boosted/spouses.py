@@ -1,0 +1,44 @@
+"""Tells which members are spouses, by the same tests of independence that the other methods use."""
+
+from collections.abc import Collection, Sequence
+from itertools import combinations
+
+from mbcore.independence.outcomes import Outcome
+from mbcore.independence.tester import Tester
+
+_MOST_SEPARATING = 8
+"""Only this many members, the worthiest, are tried in a separating set."""
+
+
+def spouses_among(
+    ci: Tester, target: int, blanket: Sequence[int], selected: Collection[int]
+) -> dict[int, list[int]]:
+    """Return each selected spouse, with the selected children that it shares with the target.
+
+    A spouse is separated from the target by some of the members, and tied to it again by one
+    that it depends on. A parent that acts only with another has no such child, and is no spouse.
+    """
+
+    def dependent(a: int, b: int, given: Sequence[int]) -> bool:
+        return ci.outcome(a, b, given) is Outcome.DEPENDENT
+
+    separators = {}
+    for x in blanket:
+        others = [z for z in blanket[:_MOST_SEPARATING] if z != x]
+        sets = (given for size in range(min(ci.cap, 2) + 1) for given in combinations(others, size))
+        for given in sets:
+            if ci.outcome(target, x, given) is Outcome.INDEPENDENT:
+                separators[x] = given
+                break
+    spouses = {}
+    for x, given in separators.items():
+        children = [
+            child
+            for child in sorted({*blanket} - {*separators, *given})
+            if dependent(child, x, (target, *given))
+            and dependent(child, x, given)
+            and dependent(target, x, (child, *given))
+        ]
+        if children and x in selected:
+            spouses[x] = [child for child in children if child in selected]
+    return spouses
