@@ -28,7 +28,7 @@ class Blanket:
     def __init__(self, result: Result) -> None:
         self.result, self.target = result, result.target
         self.truth = result.truth
-        self.selected = dict.fromkeys(result.selected)
+        self.selected = dict.fromkeys(result.features)
         self.true = true_blanket(self.truth, self.target) if self.truth else None
         self.via, self.stand_ins = result.via, result.stand_ins
         self.probabilities = result.probabilities or {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Sequence
 from html import escape
 
@@ -21,7 +22,7 @@ def xml_safe(text: str) -> str:
     return _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def svg(panels: Sequence[Panel], legend: bool = True) -> str:
+def svg(panels: Sequence[Panel], legend: bool = True, note: str = "") -> str:
     """Draw panels side by side, over a legend. Inside a page of ours, colours follow its theme."""
     parts, x, height = [], 0.0, 0.0
     for panel in panels:
@@ -36,6 +37,9 @@ def svg(panels: Sequence[Panel], legend: bool = True) -> str:
     used = {mark for panel in panels for node in panel.nodes for mark in node.marks}
     key, rows = _legend([mark for mark in MARKS if legend and mark in used], x, height)
     height += rows * _LEGEND_ROW + 8
+    for line in textwrap.wrap(note, int(x / 7)):
+        parts.append(_text(x / 2, height + 6, line, "other"))
+        height += 18
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{x:.0f}" height="{height:.0f}" '
         f'viewBox="0 0 {x:.0f} {height:.0f}" font-family="Arial, Helvetica, sans-serif" '
