@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pprint import pformat
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -30,10 +30,13 @@ def from_file(path: str, options: Mapping[str, Any] | None = None) -> Origin:
     return Origin(path, f"mbcore.read_table({path!r}{given})")
 
 
-def from_network(source: str, rows: int, seed: int, title: str, typed: bool = False) -> Origin:
+def from_network(
+    source: str, rows: int, seed: int, title: str, typed: bool = False, hidden: Sequence[str] = ()
+) -> Origin:
     """Describe a sample of a bundled network, of a BIF file, or of a network that was `typed`."""
     network = f"mbcore.{'parse' if typed else 'load'}_network({source!r})"
-    return Origin(f"a sample of {title}", f"{network}.sample({rows}, seed={seed})")
+    unseen = f", hidden={list(hidden)!r}" if hidden else ""
+    return Origin(f"a sample of {title}", f"{network}.sample({rows}, seed={seed}{unseen})")
 
 
 def script(result: Result, origin: Origin | None = None) -> str:
