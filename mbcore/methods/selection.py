@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
+    from mbcore.methods.boosted.method import HeldOut
     from mbcore.methods.fcbf import Redundancies
     from mbcore.methods.mici import MiciDetails
     from mbcore.methods.posterior.marginals import Marginals
     from mbcore.methods.sa_dcmb import Tuning
 
-Details: TypeAlias = "Marginals | MiciDetails | Redundancies | Tuning"
+Details: TypeAlias = "HeldOut | Marginals | MiciDetails | Redundancies | Tuning"
 
 Arcs = Sequence[tuple[int, int]]
 

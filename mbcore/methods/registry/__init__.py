@@ -1,7 +1,7 @@
 """Every method's name, citation, options and pseudocode: for controls, flags and docs."""
 
 from mbcore.errors import unknown
-from mbcore.methods.registry import dual_correction, filters, mici, posterior, rivals
+from mbcore.methods.registry import boosted, dual_correction, filters, mici, posterior, rivals
 from mbcore.methods.registry.common import COMMON
 from mbcore.methods.registry.spec import Listing, Method, Option
 
@@ -9,7 +9,7 @@ __all__ = ["COMMON", "METHODS", "Listing", "Method", "Option", "find"]
 
 METHODS: dict[str, Method] = {
     method.name: method
-    for family in (dual_correction, mici, posterior, rivals, filters)
+    for family in (dual_correction, boosted, mici, posterior, rivals, filters)
     for method in family.METHODS
 }
 
