@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mbcore.networks.bif import read_bif
+from mbcore.networks.formats import read_network
 from mbcore.networks.network import Variable
 
 # The parents of each variable, and P(yes) indexed by their states, "no" first.
@@ -62,7 +62,7 @@ def main() -> None:
         credit="Guyon and others, the Causality Workbench.",
     )
     for name, (target, description, authors) in FROM_BIF.items():
-        network = read_bif(str(files("pgmpy") / "utils" / "example_models" / f"{name}.bif.gz"))
+        network = read_network(str(files("pgmpy") / "utils" / "example_models" / f"{name}.bif.gz"))
         source = "From the bnlearn network repository."
         credit = f"{authors}. {source}" if authors else source
         write(name, network.variables, target=target, description=description, credit=credit)

@@ -248,8 +248,10 @@ class Dataset:
         )
 
     def with_truth(self, graph: nx.DiGraph | None) -> Dataset:
-        """Return the same table with a true graph attached."""
-        return replace(self, truth=graph)
+        """Return the same table with a true graph attached, and any note that the graph has."""
+        old, new = (g.graph.get("note") if g else None for g in (self.truth, graph))
+        notes = (*(note for note in self.notes if note != old), *filter(None, [new]))
+        return replace(self, truth=graph, notes=notes)
 
 
 def in_use(data: Dataset) -> np.ndarray:

@@ -1,152 +1,187 @@
-"""Read a Bayesian network in the Bayesian Interchange Format.
+"""Parse the Bayesian Interchange Format (Cozman, version 0.15), in one pass, by its grammar.
 
-pgmpy reads the declarations. The tables are filled here, because pgmpy takes a missing row for
-zeros, spreads a lone number over a whole row, and cannot say which row is at fault.
+    file        = { network | variable | probability }
+    network     = "network" name "{" { property } "}"
+    variable    = "variable" name "{" { property | type } "}"
+    type        = "type" "discrete" "[" count "]" "{" names "}" ";"
+    probability = "probability" "(" names [ "|" names ] ")" "{" { property | entry } "}"
+    entry       = ( "(" names ")" | "table" | "default" ) numbers ";"
+
+pgmpy's reader is not used: it splits quoted states, and takes a missing row for zeros.
 """
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from math import prod
-from pathlib import Path
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from mbcore.errors import InputError, unknown
-from mbcore.networks.network import Network, Variable, require_acyclic
-from mbcore.reading.files import Source, read_text
+from mbcore.networks.declared import (
+    ROUNDING,
+    Family,
+    States,
+    assembled,
+    declared_states,
+    table_shape,
+)
+from mbcore.networks.network import Network
 
-MAX_BIF_CHARACTERS = 20_000_000
-MAX_TABLE_ENTRIES = 5_000_000
-ROUNDING = 0.011
-"""How far from 1 a row may sum, as 0.33, 0.33, 0.33 does."""
+_COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
+_SPACE = rf"(?:\s++|{_COMMENT})*+"
+_WORD = r'(?:[^\s,;{}()|"/]++|/(?![/*])|(?<=\w)\([^\s(),]*\))++'
+_NEXT_ITEM = rf"{_SPACE}(?:(?:property|type|table|default)\b|[(}}]|\Z)"
 
-_COMMENT = re.compile(r'("[^"\n]*")|/\*.*?(?:\*/|\Z)|//[^\n]*', re.DOTALL)
-_PROPERTY = re.compile(r"(?<=[{;])\s*property\s[^;]*;")
-_TABLE = re.compile(r"\bprobability\s*\(([^(){}]*)\)\s*\{([^{}]*)\}")
+
+def _token(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"{_SPACE}(?:{pattern})", re.DOTALL | re.IGNORECASE)
+
+
+_BLOCK = _token(r"(network|variable|probability)\b")
+_NAME = _token(rf'"([^"\n]*)"|({_WORD})|(,)')
+_PROPERTY = _token(rf'property\b(?:"[^"\n]*"|[^;]|;(?!{_NEXT_ITEM}))*+;')
+_TYPE = _token(rf"type\s{_SPACE}discrete{_SPACE}\[\s*(\d{{1,9}})\s*\]")
+_ENTRY = _token(r"(table|default)\b|\(")
+_NUMBERS = _token(rf"((?:[^;{{}}()/]++|{_COMMENT})*+);?")
+_MARKS = {mark: _token(re.escape(mark)) for mark in "{}();|"}
+_END = _token(r"\Z")
+
+
+class _Names(NamedTuple):
+    """A list has commas or else spaces between its names, so `a b` may be one name or two."""
+
+    apart: list[str]
+    together: str
+
+
+class _Entry(NamedTuple):
+    place: _Names | str
+    numbers: str
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
+
+    def take(self, token: re.Pattern[str]) -> re.Match[str] | None:
+        if match := token.match(self.text, self.at):
+            self.at = match.end()
+        return match
+
+    def need(self, token: re.Pattern[str] | str, wanted: str = "") -> re.Match[str]:
+        if match := self.take(_MARKS[token] if isinstance(token, str) else token):
+            return match
+        wanted = wanted or f"`{token}`"
+        if self.take(_END):
+            raise InputError(f"The BIF file is cut short: it ends where {wanted} should come.")
+        self.take(_token(""))
+        line = self.text.count("\n", 0, self.at) + 1
+        found = self.text[self.at : self.at + 30].partition("\n")[0]
+        raise InputError(f"Line {line} of the BIF file has {found!r} where {wanted} should come.")
+
+    def names(self) -> _Names:
+        groups: list[list[str]] = [[]]
+        while name := self.take(_NAME):
+            if name[3]:
+                groups.append([])
+            else:
+                groups[-1].append(name[2] or name[1])
+        joined = [" ".join(words) for words in groups if words]
+        return _Names(joined if len(groups) > 1 else groups[0], ", ".join(joined))
+
+    def items(self) -> Iterator[None]:
+        """Go through a block in braces, pausing before all that is not a property."""
+        self.need("{")
+        while not self.take(_MARKS["}"]):
+            if not (self.take(_PROPERTY) or self.take(_MARKS[";"])):
+                yield
 
 
 def is_bif(text: str) -> bool:
-    return re.search(r"\bvariable\s[^{\n]*\s*\{\s*(type|property)\s", text) is not None
+    start = _BLOCK.match(text)
+    return bool(start and re.match(r"[^{;]*\{", text[start.end() : start.end() + 1000]))
 
 
-def read_bif(source: Source) -> Network:
-    """Read a BIF file, which may be gzipped."""
-    named = source if isinstance(source, str | Path) else getattr(source, "name", "")
-    return parse_bif(read_text(source), Path(str(named)).name.split(".")[0] or "Your network")
-
-
-def parse_bif(text: str, title: str = "Your network") -> Network:
+def parse_bif(text: str, title: str) -> Network:
     """Read the text of a BIF file."""
-    if len(text) > MAX_BIF_CHARACTERS:
-        raise InputError("The BIF file is larger than the limit of 20 MB. Use a smaller network.")
-    text = _PROPERTY.sub("", _COMMENT.sub(lambda match: match[1] or "", text))
-    if not is_bif(text):
-        raise InputError(
-            "The file is not BIF: it declares no variable, as in "
-            "`variable Rain { type discrete [ 2 ] { no, yes }; }`. Check that it is the right file."
-        )
-    states = _declared_states(_TABLE.sub("", text))
-    variables: dict[str, Variable] = {}
-    for family, body in _TABLE.findall(text):
-        name, *parents = _family(family, states)
-        if name in variables:
-            raise InputError(f"{name!r} has two probability tables. Remove one.")
-        table = _checked(name, parents, _table(name, parents, body, states), states)
-        variables[name] = Variable(states[name], tuple(parents), table)
-    if lacking := [name for name in states if name not in variables]:
-        raise InputError(
-            f"{lacking[0]!r} has no complete probability table. Check that the file is whole."
-        )
-    network = Network("bif", title, {name: variables[name] for name in states})
-    require_acyclic(network.graph)
-    return network
+    scanner, declarations, blocks = _Scanner(text), [], []
+    while not scanner.take(_END):
+        kind = scanner.need(_BLOCK, "`variable` or `probability`")[1].lower()
+        if kind == "variable":
+            declarations.append(_variable(scanner))
+        elif kind == "probability":
+            blocks.append(_probability(scanner))
+        else:
+            scanner.names()
+            for _ in scanner.items():
+                scanner.need("}")
+        scanner.take(_MARKS[";"])
+    states = declared_states(declarations)
+    return assembled(title, states, (_family(*block, states) for block in blocks))
 
 
-def _declared_states(declarations: str) -> dict[str, tuple[str, ...]]:
-    from pgmpy.readwrite import BIFReader
-
-    # The reader ends a block at a closing brace with a line end straight after it.
-    blocks = re.sub(r"\}(?!\s*;)", "}\n", re.sub(r"\}\s+;", "};", declarations))
-    try:
-        reader = BIFReader(string=re.sub(r"\A\s*network\s[^{}]*\{[^{}]*\}", "", blocks) + "\n")
-    except (AttributeError, IndexError, KeyError, ValueError):
-        reader = None
-    if reader is None or not reader.variable_names:
-        raise InputError(
-            "A block of the BIF file is malformed or cut short. Each variable needs "
-            "`type discrete [ n ] { its, states };`, and each block its closing brace."
-        )
-    if len(reader.variable_names) > len(reader.variable_states):
-        [(name, _)] = Counter(reader.variable_names).most_common(1)
-        raise InputError(f"The variable {name!r} is declared twice. Remove one.")
-    stated = dict(re.findall(r'variable\s+"?([^{"]*?)"?\s*\{[^\[]*\[\s*(\d{1,9})', declarations))
-    for name, states in reader.variable_states.items():
-        if int(stated.get(name, len(states))) != len(states):
+def _variable(scanner: _Scanner) -> tuple[str, list[str]]:
+    name, states = scanner.names().together, []
+    for _ in scanner.items():
+        count = int(scanner.need(_TYPE, "`type discrete [ n ] { its, states };`")[1])
+        scanner.need("{")
+        states = scanner.names().apart
+        scanner.need("}")
+        if len(states) != count:
             raise InputError(
-                f"{name!r} is declared with {stated[name]} states but lists {len(states)}. "
+                f"{name!r} is declared with {count} states but lists {len(states)}. "
                 "Make them agree."
             )
-        if not 0 < len(states) == len(set(states)) <= np.iinfo(np.int16).max:
-            raise InputError(f"{name!r} has no states, too many, or one twice. List each once.")
-    return {name: tuple(states) for name, states in reader.variable_states.items()}
+    return name, states
 
 
-def _words(text: str) -> list[str]:
-    """Split at commas, or at spaces if there are none."""
-    text = text.replace('"', " ")
-    return [word.strip() for word in text.split(",")] if "," in text else text.split()
+def _probability(scanner: _Scanner) -> tuple[list[_Names], list[_Entry]]:
+    scanner.need("(")
+    family, entries = [scanner.names()], []
+    if scanner.take(_MARKS["|"]):
+        family.append(scanner.names())
+    scanner.need(")")
+    for _ in scanner.items():
+        place: _Names | str = (scanner.need(_ENTRY, "a row, `table` or `}`")[1] or "").lower()
+        if not place:
+            place = scanner.names()
+            scanner.need(")")
+        entries.append(_Entry(place, scanner.need(_NUMBERS)[1]))
+    return family, entries
 
 
-def _family(text: str, states: dict[str, tuple[str, ...]]) -> list[str]:
-    bare = text.replace('"', " ").strip()
-    written = [bare] if bare in states else _words(text.replace("|", ",")) or [""]
-    folded = {name.casefold(): name for name in states} if set(written) - states.keys() else {}
-    names = [name if name in states else folded.get(name.casefold(), name) for name in written]
-    for name in names:
-        if name not in states:
-            raise unknown("variable", name, states)
-    if len(set(names)) < len(names):
-        raise InputError(f"The table of {names[0]!r} names a variable twice. Name each once.")
-    return names
-
-
-def _table(
-    name: str, parents: list[str], body: str, states: dict[str, tuple[str, ...]]
-) -> np.ndarray:
+def _family(family: list[_Names], entries: list[_Entry], states: States) -> Family:
     """Fill a table from its rows, in any order, leaving NaN where one is absent."""
-    shape = tuple(len(states[x]) for x in (*parents, name))
-    if prod(shape) > MAX_TABLE_ENTRIES or len(shape) > 30:
-        raise InputError(
-            f"The table of {name!r} is past the limit of {MAX_TABLE_ENTRIES:,} entries. "
-            "Give it fewer parents."
-        )
+    written = [x for n in family for x in ([n.together] if n.together in states else n.apart)]
+    folded = {name.casefold(): name for name in states} if set(written) - states.keys() else {}
+    name, *parents = [x if x in states else folded.get(x.casefold(), x) for x in written or [""]]
+    shape = table_shape(name, parents, states)
     table, given = np.full(shape, np.nan), set()
-    for entry in filter(None, map(str.strip, body.split(";"))):
-        if row := re.fullmatch(r"\((.*)\)([^()]*)", entry, re.DOTALL):
-            place = _row_place(name, parents, row[1], states)
-            if place in given:
-                raise InputError(f"The table of {name!r} has the row ({row[1]}) twice. Remove one.")
-            given.add(place)
-            table[place] = _probabilities(name, row[2], shape[-1])
-        elif entry.startswith("table"):
-            flat = _probabilities(name, entry.removeprefix("table"), table.size)
+    for place, numbers in entries:
+        if isinstance(place, _Names):
+            row = _row(name, parents, place, states)
+            if row in given:
+                raise InputError(
+                    f"The table of {name!r} has the row ({place.together}) twice. Remove one."
+                )
+            given.add(row)
+            table[row] = _probabilities(name, numbers, shape[-1])
+        elif place == "table":
+            flat = _probabilities(name, numbers, table.size)
             table[...] = np.moveaxis(flat.reshape(shape[-1], *shape[:-1]), 0, -1)
         else:
-            default = _probabilities(name, entry.removeprefix("default"), shape[-1])
-            table[np.isnan(table[..., 0])] = default
-    return table
+            table[np.isnan(table[..., 0])] = _probabilities(name, numbers, shape[-1])
+    return name, parents, table
 
 
-def _row_place(
-    name: str, parents: list[str], text: str, states: dict[str, tuple[str, ...]]
-) -> tuple[int, ...]:
-    given = [text.strip('" \t\n')] if len(parents) == 1 else _words(text)
+def _row(name: str, parents: list[str], place: _Names, states: States) -> tuple[int, ...]:
+    given = [place.together] if len(parents) == 1 else place.apart
     if len(given) != len(parents):
         raise InputError(
-            f"The row ({text}) of {name!r} names {len(given)} states for {len(parents)} parents. "
-            "Give one state of each."
+            f"The row ({place.together}) of {name!r} names {len(given)} states for "
+            f"{len(parents)} parents. Give one state of each."
         )
     for parent, state in zip(parents, given, strict=True):
         if state not in states[parent]:
@@ -156,7 +191,7 @@ def _row_place(
 
 def _probabilities(name: str, text: str, count: int) -> np.ndarray:
     try:
-        values = np.array(text.replace(",", " ").split(), dtype=float)
+        values = np.array(re.sub(f"{_COMMENT}|,", " ", text, flags=re.DOTALL).split(), dtype=float)
     except ValueError:
         values = np.array([])
     if len(values) != count or not ((values >= 0) & (values <= 1 + ROUNDING)).all():
@@ -165,16 +200,3 @@ def _probabilities(name: str, text: str, count: int) -> np.ndarray:
             f"Give {count} probabilities from 0 to 1 there, and end them with a semicolon."
         )
     return values
-
-
-def _checked(
-    name: str, parents: list[str], table: np.ndarray, states: dict[str, tuple[str, ...]]
-) -> np.ndarray:
-    sums = table.sum(axis=-1, keepdims=True)
-    for place in np.argwhere(~(abs(sums - 1) <= ROUNDING))[:1]:
-        given = ", ".join(f"{p} = {states[p][k]}" for p, k in zip(parents, place, strict=False))
-        row = f"The probabilities of {name!r}" + (f" given {given}" if parents else "")
-        if np.isnan(total := sums[tuple(place)]):
-            raise InputError(f"{row} are missing. Add that row to its table.")
-        raise InputError(f"{row} sum to {total:.4g}. Make them sum to 1.")
-    return table / sums

@@ -61,9 +61,9 @@ def load_network(source: Source) -> Network:
         return _bundled(source.casefold())
     if isinstance(source, str) and not (Path(source).suffix or Path(source).exists()):
         raise unknown("bundled network", source, NETWORKS)
-    from mbcore.networks.bif import read_bif
+    from mbcore.networks.formats import read_network
 
-    return read_bif(source)
+    return read_network(source)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Read a true graph: an edge list, an adjacency matrix, Tetrad's text format or BIF."""
+"""Read a true graph: an edge list, an adjacency matrix, Tetrad's text, a drawing or a network."""
 
 from __future__ import annotations
 
@@ -9,14 +9,13 @@ import networkx as nx
 import numpy as np
 
 from mbcore.errors import InputError, unknown
-from mbcore.networks.bif import is_bif, parse_bif
+from mbcore.networks.drawing_files import from_dot, from_graphml, is_dot
+from mbcore.networks.formats import network_text, parser_of
 from mbcore.networks.network import require_acyclic
 from mbcore.reading import dialect
-from mbcore.reading.files import Source, read_text
+from mbcore.reading.files import Source
 from mbcore.reading.numerals import as_number
 from mbcore.reading.spelling import tidy
-
-MAX_GRAPH_CHARACTERS = 20_000_000
 
 ARROW = re.compile(r"(-{1,2}>|→)")
 NOT_A_CAUSE = re.compile(r"<-+>|↔|\so-+[o>]\s|\s<-+o\s|\s---?\s")
@@ -52,12 +51,14 @@ def read_graph(source: Source, names: Sequence[str] | None = None) -> nx.DiGraph
         >>> list(read_graph(BytesIO(b"Rain -> Wet -> Fall")).edges)
         [('Rain', 'Wet'), ('Wet', 'Fall')]
     """
-    text = read_text(source)
-    if len(text) > MAX_GRAPH_CHARACTERS:
-        raise InputError("The graph file is past the limit of 20 MB. Give it as an edge list.")
+    text = network_text(source)
     lines = [re.sub(r"^\s*#.*", "", line) for line in text.split("\n")]
-    if is_bif(text):
-        graph = nx.DiGraph(parse_bif(text).graph)
+    if is_dot(text):
+        graph = from_dot(text)
+    elif parse := parser_of(text):
+        graph = nx.DiGraph(parse(text, "").graph)
+    elif re.match(r"\s*<(\?xml|graphml)", text):
+        graph = from_graphml(text)
     elif "Graph Nodes:" in text or "Graph Edges:" in text:
         graph = _from_tetrad(lines)
     elif any(ARROW.search(line) or NOT_A_CAUSE.search(line) for line in lines):

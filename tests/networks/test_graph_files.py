@@ -10,8 +10,6 @@ from hypothesis import strategies as st
 
 from mbcore import InputError, load_network, read_graph, read_table
 
-pytestmark = pytest.mark.usefixtures("quick_bif")
-
 BIF = """\
 network "a probability (test)" { property "made = by hand"; }
 // A remark.

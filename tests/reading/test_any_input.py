@@ -6,7 +6,6 @@ from contextlib import suppress
 import networkx as nx
 import numpy as np
 import pandas as pd
-import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -75,7 +74,6 @@ def test_a_damaged_graph_is_acyclic_or_refused(file):
         assert nx.is_directed_acyclic_graph(read_graph(file))
 
 
-@pytest.mark.usefixtures("quick_bif")
 @quick
 @given(damaged([BIF]), damaged([EXAMPLE]))
 def test_a_damaged_network_is_sound_or_refused(bif, typed):
