@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -18,7 +19,7 @@ from mbcore.independence.registry import G2
 from mbcore.independence.tester import Tester
 from mbcore.methods import registry
 from mbcore.methods.registry.common import COMMON, TESTING
-from mbcore.options import checked
+from mbcore.options import SEED, checked
 from mbcore.problem import KNOWLEDGE, Problem, check_role, column_list
 from mbcore.result import Result
 
@@ -26,17 +27,30 @@ Table: TypeAlias = Dataset | pd.DataFrame
 
 
 def select(
-    data: Table, target: str, method: str = "dcmb", *, trace: bool = False, **options: Any
+    data: Table, target: str, method: str | None = None, *, trace: bool = False, **options: Any
 ) -> Result:
     """Select features for one target.
 
     Args:
         data: A `Dataset` or a pandas DataFrame. Rows that lack the target are dropped.
         target: The name of the column to explain.
-        method: A key of `mbcore.METHODS`.
+        method: A key of `mbcore.METHODS`. With none, the one that suits the table's content runs,
+            and `.method` names it. An option of DCMB or of its tests, such as `k_or`, `alpha` or
+            `test`, then means DCMB.
         trace: Whether to record the steps now, rather than by a second run when first needed.
-        **options: The method's own, such as `k_or`; the common ones, such as `alpha`, `test` and
-            `seed`; `exclude`, the columns to leave out; and `keep`, those always selected.
+        **options: The method's own, such as `k_or` or `n_features`; the common ones, such as
+            `alpha` and `seed`; and these, which every method takes:
+
+            - `exclude`, `keep`: the columns to leave out, and those always selected.
+            - `groups`: the column whose equal values mark rows that belong together, or a label
+              for each row. It is found unasked where the table makes it plain; False prevents that.
+            - `time`: the column that orders a series, or True for the order of the rows. It too
+              is found unasked, unless it is False.
+            - `lags`: in a series, how many earlier values of each column are candidates too.
+            - `event`: the column that says whether the target, a time, ended in the event or was
+              censored. "status=2" also names the value that marks the event.
+            - `tiers`, `forbidden`, `required`, `knowledge`: what is known about the arrows, as
+              `Knowledge` describes.
 
     Returns:
         A `Result`, with the features in `.selected` and the reasons in `.why(name)`.
@@ -50,10 +64,25 @@ def select(
         >>> mbcore.select(data, "Lung_cancer", "dcmb").spouses
         ['Allergy']
     """
-    entry = registry.find(method)
-    common, own = split_options(entry, options)
-    problem = Problem(as_dataset(data), None if entry.whole_table else str(target), **common)
-    return problem.select(str(target), entry.name, trace, **own)
+    data, target = as_dataset(data), str(target)
+    entry = _implied(options) if method is None else registry.find(method)
+    common, own = split_options(entry or registry.find("dcmb"), options)
+    problem = Problem(data, None if entry and entry.whole_table else target, **common)
+    if entry:
+        return problem.select(target, entry.name, trace, **own)
+    name, reason = problem.default_method(target)
+    if registry.METHODS[name].whole_table and data.missing(target).any():
+        problem = Problem(data, None, **common)
+    return replace(problem.select(target, name, trace), reason=reason)
+
+
+def _implied(options: Collection[str]) -> registry.Method | None:
+    """Return the method that naming some options means, if it is not left to the table."""
+    dcmb, boosted = registry.find("dcmb"), registry.find("boosted")
+    for method, own in ((dcmb, (*dcmb.options, *TESTING)), (boosted, boosted.options)):
+        if any(option.name in options for option in own if option is not SEED):
+            return method
+    return None
 
 
 def select_all(data: Table, method: str = "dcmb", **options: Any) -> dict[str, Result]:

@@ -144,6 +144,13 @@ class Problem:
             else:
                 yield self, name, x if x >= 0 else None
 
+    def default_method(self, target: str) -> tuple[str, str]:
+        """Name the method that suits this table, with the reason in one sentence."""
+        from mbcore.methods.default import choose
+
+        self.variable(target)
+        return choose(self.data, target)
+
     def options(self, method: registry.Method, values: Mapping[str, Any]) -> dict[str, Any]:
         """Check that a method can run here, and return its validated options."""
         if not self.ci.encoding.test.reads_rows and not method.tests:

@@ -40,6 +40,8 @@ class Result:
     variable: int | None
     """The target's number, or None for a constant column in `select_all`."""
     _trace: Trace | None = None
+    reason: str = ""
+    """Why this method ran, if none was named."""
 
     def name(self, x: int) -> str:
         """Name a variable: of several copies, the target or a kept one, or else the first."""
@@ -260,6 +262,8 @@ class Result:
             "target": self.target,
             **{key: getattr(self, key) for key in (*lists, *extras)},
             "settings": {key: plain(value) for key, value in self.settings.items()},
+            "method": self.method,
+            "reason": self.reason,
             "n_rows": self.data.n_rows,
             "lags": self.lags,
             "row_roles": {name: role._asdict() for name, role in self.data.roles.stated.items()},

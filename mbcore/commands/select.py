@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="delimited text (also gzipped), a workbook or Parquet")
     add("-t", "--target", required=True, metavar="NAME", help="the column to explain")
-    add("-m", "--method", default="dcmb", metavar="NAME", help="see below (default: dcmb)")
+    add("-m", "--method", metavar="NAME", help="see below (default: the best for the table)")
     add("--truth", metavar="FILE", help="a true graph to score against")
     add("--knowledge", metavar="FILE", help="tiers and edges, in Tetrad's knowledge format")
     add("--why", action="append", default=[], metavar="NAME", help="explain why this is in or out")
@@ -52,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    method = registry.find(args.method)
+    method = None if args.method is None else registry.find(args.method).name
     _check_exports(args)
     from mbcore.api import select
     from mbcore.data.leaks import leaks
@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
 
             data = data.with_truth(read_graph(args.truth, data.names))
         options = arguments.options(args) | roles.options(args)
-        result = select(data, args.target, method.name, knowledge=args.knowledge, **options)
+        result = select(data, args.target, method, knowledge=args.knowledge, **options)
         if result.problem.truth is not None:
             blanket = true_blanket(result.problem.truth, result.target)
             extras["truth"] = {
@@ -151,7 +151,7 @@ def _print_result(result: Result) -> None:
         )
     else:
         print("No feature tells enough about the target in these rows.")
-    lines = [f"Note: {note}" for note in (*result.data.notes, *result.notes)]
+    lines = [f"Note: {note}" for note in (result.reason, *result.data.notes, *result.notes) if note]
     lines += [f"To undo the {role} found, give --no-{role}." for role in result.data.roles.found]
     lines[:0] = _left_out(result.data.left_out)
     if result.untestable:

@@ -80,7 +80,7 @@ def test_a_kept_number_is_in_every_test_even_if_it_numbers_the_rows():
     week, noise = np.arange(300), np.random.default_rng(0).normal(size=(2, 300))
     frame = pd.DataFrame({"week": week, "ices": week / 50 + noise[0], "y": week / 50 + noise[1]})
 
-    assert mbcore.select(frame, "y", "dcmb").selected == ["ices"]
+    assert mbcore.select(frame, "y", "dcmb", time=False).selected == ["ices"]
     assert mbcore.select(frame, "y", "dcmb", keep=["week"]).selected == ["week"]
 
 
@@ -95,3 +95,24 @@ def test_a_kept_column_that_no_test_can_use_is_noted():
 def test_columns_labelled_by_numbers_can_be_named_so():
     result = mbcore.select(FRAME.set_axis(range(12), axis=1), 0, "dcmb", keep=1, exclude=2)
     assert result.kept == ["1"] and "2" not in result.data.names
+
+
+@pytest.mark.parametrize(
+    ("options", "method"),
+    [
+        ({}, "boosted"),
+        ({"seed": 1, "exclude": ["c"]}, "boosted"),
+        ({"n_features": 1}, "boosted"),
+        ({"k_or": 0.5}, "dcmb"),
+        ({"alpha": 0.01}, "dcmb"),
+        ({"test": "lr"}, "dcmb"),
+        ({"bins": 3}, "dcmb"),
+    ],
+)
+def test_with_no_method_the_options_or_else_the_table_decide(options, method):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 4)), columns=list("abcy"))
+    table["y"] += 2 * table.a
+    result = mbcore.select(table, "y", **options)
+    assert (result.method, result.selected) == (method, ["a"])
+    assert bool(result.reason) == (not options.keys() - {"seed", "exclude"})
+    assert mbcore.select(table, "y", **result.settings).method == method

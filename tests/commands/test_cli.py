@@ -23,7 +23,7 @@ def run(capsys, tmp_path, monkeypatch):
 
 
 def test_a_sample_is_scored_against_its_truth(run):
-    status, out, _ = run("select lucas.csv -t Lung_cancer --truth edges.csv --why Allergy")
+    status, out, _ = run("select lucas.csv -t Lung_cancer -m dcmb --truth edges.csv --why Allergy")
     assert status == 0
     assert "Allergy   spouse" in out
     assert "F1 1.00" in out

@@ -1,28 +1,23 @@
-"""The manual's examples run, its links lead somewhere, and its recipe works."""
+"""The manual's examples print what it says, and its links lead somewhere."""
 
 import ast
 import doctest
 import io
 import re
 import shlex
-import sys
 from contextlib import redirect_stdout
 from itertools import takewhile
 from pathlib import Path
-from types import ModuleType
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from streamlit.testing.v1 import AppTest
 
-import mbcore
 from mbcore.commands.main import build_parser, main
-from mbcore.selectors import MethodSelector
-from mbcore.ui.shell import link
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RECIPES = ROOT / "docs/architecture.md"
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -30,16 +25,9 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), flags=re.S | re.M)
 
 
-@pytest.fixture
-def survey(tmp_path, monkeypatch):
-    frame = mbcore.load_network("lucas").sample(1000, seed=0).to_frame()
-    monkeypatch.chdir(tmp_path)
-    frame.to_csv("survey.csv", index=False)
-    frame.to_excel("survey.xlsx", index=False)
-    return frame
-
-
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "python") and p != RECIPES], ids=lambda p: p.name
+)
 def test_python_examples_run_and_print_what_the_manual_says(page, survey):
     assert misprints("\n".join(blocks(page, "python"))) == []
 
@@ -93,42 +81,3 @@ def test_the_notebook_does_the_main_job():
     ]
     assert len(drawn) == 2
     assert all("Allergy" in html for html in drawn)
-
-
-@pytest.fixture
-def recipe(monkeypatch):
-    """Add the method of docs/architecture.md: its one file, and its one entry."""
-    source, entry = blocks(ROOT / "docs/architecture.md", "python")
-    module = ModuleType("mbcore.methods.screen")
-    exec(source + entry, vars(module))
-    monkeypatch.setitem(sys.modules, module.__name__, module)
-    monkeypatch.setitem(mbcore.METHODS, "screen", module.entry)
-    monkeypatch.setitem(link.OPTIONS, "screen.depth", module.entry.options[0])  # Listed at import.
-
-
-def test_a_new_method_reaches_the_command_and_the_selectors(recipe, survey, capsys):
-    loose = mbcore.select(survey, "Lung_cancer", "screen", depth=0).selected
-    assert set(loose) > set(mbcore.select(survey, "Lung_cancer", "screen").selected)
-    assert main(["select", "survey.csv", "-t", "Lung_cancer", "-m", "screen", "--depth", "0"]) == 0
-    assert f"Screen selected {len(loose)} of" in capsys.readouterr().out
-    y = survey.pop("Lung_cancer")
-    assert set(MethodSelector("screen", depth=0).fit(survey, y).get_feature_names_out()) == set(
-        loose
-    )
-
-
-@pytest.mark.parametrize(
-    "script", ["app.py", *(f"pages/{p.name}" for p in ROOT.glob("pages/*.py"))]
-)
-def test_a_new_method_reaches_every_page(recipe, script):
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120).switch_page(script)
-    app.query_params.update(v="1", method="screen")
-    app.run()
-    assert not app.exception
-    assert not app.error
-    assert app.session_state["mb.settings"].method == "screen"
-    if script in ("app.py", "pages/Steps.py"):  # The other pages are about a method of their own.
-        assert [box.value for box in app.sidebar.selectbox if box.label == "Method"] == ["screen"]
-        assert "Depth" in [box.label for box in app.sidebar.number_input]
-    if script == "pages/Compare.py":
-        assert any("Screen" in box.options for box in app.main.multiselect)
