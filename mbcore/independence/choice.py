@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from mbcore.data.dataset import Dataset, in_use
 from mbcore.independence import registry
+from mbcore.independence.curves import curved
 from mbcore.independence.custom import from_function
 from mbcore.independence.encoding import Encoding, encode
 from mbcore.independence.pooling import FOR_COUNTING, MANY_LEVELS
 from mbcore.independence.registry import G2, LIKELIHOOD_RATIO
+from mbcore.independence.rows.honour import honouring_roles
 from mbcore.independence.statistic import Statistic
+from mbcore.independence.telling import telling_gaps
 from mbcore.independence.tester import Tester
 from mbcore.independence.treatments import mostly_missing
 
@@ -17,6 +21,7 @@ from mbcore.independence.treatments import mostly_missing
 def make_tester(
     data: Dataset,
     *,
+    targets: Sequence[str] = (),
     test: registry.Choice = registry.AUTO,
     alpha: float = 0.01,
     max_conditioning: int | None = 3,
@@ -26,8 +31,13 @@ def make_tester(
     missing: str = "omit",
     merge: bool = True,
 ) -> Tester:
-    """Encode the rows of `data` for a test, and bind the test to them."""
-    encoded = partial(encode, data, bins=bins, missing=missing, merge=merge)
+    """Encode the rows of `data` for a test, and bind the test to them.
+
+    Gaps that tell about one of the `targets` count as values.
+    """
+    shaping = {"test": test, "alpha": alpha, "bins": bins, "curves": curves, "missing": missing}
+    telling = {name for y in targets for name in gaps_that_tell(data, y, **shaping)}
+    encoded = partial(encode, data, bins=bins, missing=missing, merge=merge, telling=telling)
     chosen = registry.find(test)
     encoding = encoded(test=chosen) if chosen else _by_default(data, encoded, bool(bins))
     kept = {x for name in keep if (x := encoding.variable(name)) is not None}
@@ -35,11 +45,23 @@ def make_tester(
     return Tester(encoding, statistic, alpha, max_conditioning, sorted(kept))
 
 
+def gaps_that_tell(data: Dataset, target: str, **settings: Any) -> list[str]:
+    """Name the columns that `make_tester`, with these settings, encodes for this target alone."""
+    chosen = registry.find(settings["test"])
+    if settings["missing"] == "category" or (chosen and not chosen.gaps_tell):
+        return []
+    return telling_gaps(data, target, partial(make_tester, merge=False, **settings))
+
+
 def _bind(encoding: Encoding, **options: str) -> Statistic:
     test = encoding.test
-    if test.compiled:
-        return test.load()(encoding, **{name: options[name] for name in test.options})
-    return from_function(encoding, test.load())
+    options, roles = {name: options[name] for name in test.options}, encoding.data.roles
+    statistic = (
+        test.load()(encoding, **options) if test.compiled else from_function(encoding, test.load())
+    )
+    if test.reads_rows and (roles.groups is not None or roles.event is not None):
+        return honouring_roles(encoding, statistic, curved(encoding, options.get("curves", "no")))
+    return statistic
 
 
 def _by_default(data: Dataset, encoded: Callable[..., Encoding], binned: bool) -> Encoding:

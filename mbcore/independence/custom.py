@@ -12,7 +12,7 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -21,37 +21,31 @@ import pandas as pd
 
 from mbcore import progress
 from mbcore.errors import InputError
+from mbcore.independence.interpreted import UNDECIDED, Figures, interpreted
 from mbcore.independence.statistic import Statistic
-from mbcore.independence.walk import walker
-from mbcore.kernels import uncompiled
 
 if TYPE_CHECKING:
     from mbcore.independence.encoding import Encoding
 
-_AMPLE = 1e300
-"""A budget that passes over no set. Uncompiled, dividing infinities would warn."""
-_PValue = Callable[[int, int, tuple[int, ...]], float]
-
 
 def from_function(encoding: Encoding, function: Callable[..., Any]) -> Statistic:
-    """Bind a function to the rows. It gets each question once, so a trace agrees with its run."""
+    """Bind a function to the rows."""
+    column = cache(partial(_column, encoding))
 
-    @cache
-    def column(x: int) -> pd.Series:
-        return _column(encoding, x)
-
-    @cache
-    def p_value(x: int, y: int, given: tuple[int, ...]) -> float:
+    def test(x: int, y: int, given: tuple[int, ...]) -> Figures:
+        progress.tick()
         variables = [x, y, *given]
         table = pd.concat(map(column, variables), axis=1)
         if not (complete := (encoding.fine.codes[variables] >= 0).all(axis=0)).all():
             table = table[complete].reset_index(drop=True)
             if min(table.iloc[:, 0].nunique(), table.iloc[:, 1].nunique()) < 2:
-                return math.nan
+                return UNDECIDED
         answer = function(table.iloc[:, 0], table.iloc[:, 1], table.iloc[:, 2:])
-        return _checked(answer, encoding.test.name)
+        p = _checked(answer, encoding.test.name)
+        return UNDECIDED if math.isnan(p) else (abs(2 * math.log(max(p, sys.float_info.min))), 2)
 
-    return Statistic(_walk, lambda: p_value, np.full(len(encoding.names), 2.0), _AMPLE)
+    weight = np.full(len(encoding.names), 2.0)
+    return interpreted(lambda y, given, xs: [test(x, y, given) for x in xs], weight)
 
 
 def _column(encoding: Encoding, x: int) -> pd.Series:
@@ -62,7 +56,7 @@ def _column(encoding: Encoding, x: int) -> pd.Series:
     values = encoding.data.to_frame([name])[name]
     if encoding.as_number[x]:
         return values
-    if encoding.gaps_are_levels and values.hasnans:
+    if name in encoding.gap_levels:
         values = values.astype(object).fillna("(missing)").astype("category")
     return values.cat.remove_unused_categories()
 
@@ -75,24 +69,3 @@ def _checked(answer: Any, name: str) -> float:
             "if it cannot decide."
         )
     return float(p)
-
-
-def _measure(
-    p_value: _PValue,
-    target: int,
-    given: np.ndarray,
-    xs: np.ndarray,
-    enough: np.ndarray,
-    statistic: np.ndarray,
-    df: np.ndarray,
-) -> int:
-    conditions = tuple(sorted(given.tolist()))
-    for i, x in enumerate(xs.tolist()):
-        progress.tick()
-        p = p_value(x, target, conditions)
-        df[i] = 0 if math.isnan(p) else 2
-        statistic[i] = abs(2 * math.log(max(p, sys.float_info.min)))
-    return 0
-
-
-_walk = uncompiled(walker(_measure))

@@ -1,12 +1,13 @@
 """Turns the rows in use into numbered variables with coded levels."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from mbcore.data.dataset import MISSING, Dataset, in_use
+from mbcore.data.survival import martingale_residuals
 from mbcore.independence import numbers, pooling
 from mbcore.independence.copies import CONSTANT, Distinct, distinct_columns
 from mbcore.independence.counting import Columns, pack_columns
@@ -37,7 +38,10 @@ class Encoding:
     """The standard scores of those variables."""
     pools: Mapping[int, pooling.Pool]
     """What was pooled for the test, by slot in `data.codes`."""
-    gaps_are_levels: bool
+    gap_levels: frozenset[str]
+    """The columns in which a gap is a level. The others lose their rows, test by test."""
+    telling: frozenset[str]
+    """Those of them in which it is one because it tells about the target."""
 
     def variable(self, name: str) -> int | None:
         """Return the variable of a column, or None if it is constant or left out."""
@@ -79,14 +83,24 @@ def encode(
     bins: int | None = None,
     missing: str = "omit",
     merge: bool = True,
+    telling: Collection[str] = (),
 ) -> Encoding:
-    """Fit an encoding on the rows of `data`. With `merge` off, every column is a variable."""
+    """Fit an encoding on the rows of `data`. With `merge` off, every column is a variable.
+
+    A gap is a level in the `telling` columns, whatever `missing` says.
+    """
     if not test.reads_rows:  # Every column is then a variable.
         data, merge = data.only(data.names).take(np.zeros(0, int)), False
-    rule, gaps_are_levels = _pooling(test), missing == "category" and test.reads_rows
-    order = in_use(_with_ticks(data) if gaps_are_levels else data)
+    gap_levels = frozenset(data.incomplete() if missing == "category" else telling)
+    order = in_use(with_ticks(data, gap_levels))
+    gap_level = np.isin(order, [data.position(name) for name in gap_levels])
     numeric, slots = data.numeric[order], data.slot[order]
-    bin_codes = numbers.binned(data.numbers, slots[numeric], bins) if numeric.any() else None
+    values = _numbers(data)
+    bin_codes = numbers.binned(values, slots[numeric], bins) if numeric.any() else None
+    as_number = numeric & ~gap_level & (test.numbers is not Numbers.BINS)
+    if telling and bin_codes is not None and not (bins or test.counts):
+        finer = numbers.fine_bins(data.n_rows)
+        bin_codes[gap_level[numeric]] = numbers.binned(values, slots[numeric & gap_level], finer)
     rows = (
         slots
         if bin_codes is None
@@ -99,13 +113,10 @@ def encode(
             codes, pools = pooling.pool(codes, slots[~numeric], rule)
         if bin_codes is not None:
             codes = np.vstack([codes, bin_codes])
-        return _gaps_as_levels(codes) if gaps_are_levels else codes, pools
+        return _gaps_as_levels(codes, rows[gap_level]), pools
 
-    codes, pools = coded(rule)
-    as_number = numeric & (test.numbers is not Numbers.BINS)
-    if gaps_are_levels and bin_codes is not None:
-        as_number[numeric] &= bin_codes.min(axis=1, initial=0) != MISSING
-    scores = numbers.scores(data.numbers, slots[as_number], test.numbers is Numbers.RANKS)
+    codes, pools = coded(_pooling(test))
+    scores = numbers.scores(values, slots[as_number], test.numbers is Numbers.RANKS)
     if merge and len(scores):
         fine = _distinct_as_numbers(codes, rows, scores, as_number)
     else:
@@ -128,8 +139,23 @@ def encode(
         as_number=as_number[is_first],
         scores=scores if is_first[as_number].all() else scores[is_first[as_number]],
         pools=pools,
-        gaps_are_levels=gaps_are_levels,
+        gap_levels=gap_levels,
+        telling=frozenset(telling),
     )
+
+
+def _numbers(data: Dataset) -> np.ndarray:
+    """Return the numeric columns. A censored time is replaced by its martingale residual.
+
+    That lets it be conditioned on. Tests of the time itself are Cox's, which read the table.
+    """
+    event, target = data.roles.event, data.roles.target
+    if event is None or target not in data.names or not data.n_rows:
+        return data.numbers
+    values, known = data.numbers.copy(), ~data.missing(target)
+    times = values[data.slot[data.position(target)]]
+    times[known] = martingale_residuals(times[known], event[known])
+    return values
 
 
 def _pooling(test: IndependenceTest) -> pooling.Rule:
@@ -138,19 +164,24 @@ def _pooling(test: IndependenceTest) -> pooling.Rule:
     return pooling.FOR_COUNTING if test.counts else pooling.FOR_REGRESSION
 
 
-def _with_ticks(data: Dataset) -> Dataset:
-    """Bring back the columns that hold one value or nothing, which vary once a gap is a level."""
+def with_ticks(data: Dataset, names: Collection[str]) -> Dataset:
+    """Bring back those of some columns that hold one value or nothing: they vary by their gaps."""
+    if not names:
+        return data
     places = {name: data.position(name) for name in data.left_out}
     left_out = {
         name: data.left_out[name]
         for name, i in places.items()
-        if data.numeric[i] or len(data.levels[data.slot[i]]) != 1
+        if name not in names or data.numeric[i] or len(data.levels[data.slot[i]]) != 1
     }
     return replace(data, left_out=left_out)
 
 
-def _gaps_as_levels(codes: np.ndarray) -> np.ndarray:
-    return np.where(codes == MISSING, codes.max(axis=1, keepdims=True, initial=0) + 1, codes)
+def _gaps_as_levels(codes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    if len(rows):
+        codes, own = codes.copy(), codes[rows]
+        codes[rows] = np.where(own == MISSING, own.max(axis=1, keepdims=True, initial=0) + 1, own)
+    return codes
 
 
 def _distinct_as_numbers(

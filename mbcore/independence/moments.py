@@ -45,7 +45,11 @@ class Store(NamedTuple):
 
 
 def terms(
-    codes: np.ndarray, levels: np.ndarray, numeric: np.ndarray, scores: np.ndarray, degree: int
+    codes: np.ndarray,
+    levels: np.ndarray,
+    numeric: np.ndarray,
+    scores: np.ndarray,
+    degree: np.ndarray,
 ) -> Terms:
     """Prepare coded variables, of which the `numeric` ones are read from `scores` instead."""
     n, is_number = codes.shape[1], np.append(numeric, False)

@@ -25,6 +25,11 @@ def default_bins(rows: np.ndarray) -> np.ndarray:
     return np.where(rows < 60, 2, ((rows + 0.5) ** 0.2).astype(int).clip(3, MOST_BINS))
 
 
+def fine_bins(rows: int) -> int:
+    """Return the cube root of the row count, which a regression can bear, from 2 up to 32."""
+    return min(32, max(2, int(rows ** (1 / 3))))
+
+
 def binned(numbers: np.ndarray, slots: np.ndarray, bins: int | None) -> np.ndarray:
     """Code `numbers[slots]` in bins of equal counts, by default as many as each column can bear."""
     codes = np.zeros((len(slots), numbers.shape[1]), np.int16)

@@ -10,6 +10,7 @@ from mbcore.options import function_name
 
 AUTO = "auto"
 """Asks for whichever test suits the table."""
+_ROLES = ("groups", "event")
 
 Choice: TypeAlias = str | Callable[..., Any]
 """What the option `test` holds: `AUTO`, a key of `TESTS`, or a user's function."""
@@ -45,6 +46,10 @@ class IndependenceTest:
     numbers: Numbers = Numbers.VALUES
     counts: bool = False
     """Whether it counts each combination of levels, and so needs rows for every one of them."""
+    gaps_tell: bool = False
+    """Whether a gap that tells about the target becomes a level, with numbers then in bins."""
+    roles: tuple[str, ...] = ()
+    """Which of "groups" and "event" it honours, by way of the tests in `rows/`."""
     reads_rows: bool = True
     """If not, it reads the true graph, never errs, and has no figures to show."""
 
@@ -61,6 +66,8 @@ G2 = IndependenceTest(
     symbol="G²",
     numbers=Numbers.BINS,
     counts=True,
+    gaps_tell=True,
+    roles=_ROLES,
 )
 FISHER_Z = IndependenceTest(
     "fisher-z",
@@ -69,6 +76,7 @@ FISHER_Z = IndependenceTest(
     "mbcore.independence.regression:fisher_z",
     compiled=True,
     symbol="z²",
+    roles=_ROLES,
 )
 LIKELIHOOD_RATIO = IndependenceTest(
     "lr",
@@ -79,6 +87,8 @@ LIKELIHOOD_RATIO = IndependenceTest(
     options=("curves",),
     symbol="χ²",
     numbers=Numbers.RANKS,
+    gaps_tell=True,
+    roles=_ROLES,
 )
 ORACLE = IndependenceTest(
     "oracle",

@@ -21,6 +21,7 @@ import numpy as np
 
 from mbcore.errors import InputError
 from mbcore.independence import g2, moments
+from mbcore.independence.curves import curved
 from mbcore.independence.g2 import measure_g2
 from mbcore.independence.moments import add, totals
 from mbcore.independence.pooling import level_counts
@@ -33,8 +34,6 @@ from mbcore.words import listed
 if TYPE_CHECKING:
     from mbcore.independence.encoding import Encoding
 
-ROWS_FOR_CURVES = 150
-"""With fewer rows, curves cost more power than they gain."""
 _ROWS_PER_TERM = 2
 _LEAST_SHARE = 1 / 3
 """A test is undecided if its conditioning set leaves less than this share of its rows."""
@@ -66,8 +65,7 @@ class RegressionState(NamedTuple):
 
 def likelihood_ratio(encoding: Encoding, curves: str) -> Statistic:
     """Bind the likelihood-ratio test. By default, the row count decides on curves."""
-    curved = encoding.data.n_rows >= ROWS_FOR_CURVES if curves == "auto" else curves == "yes"
-    return _bind(encoding, fisher=False, curved=curved)
+    return _bind(encoding, fisher=False, curved=curved(encoding, curves))
 
 
 def fisher_z(encoding: Encoding) -> Statistic:
@@ -78,13 +76,13 @@ def fisher_z(encoding: Encoding) -> Statistic:
             f"{listed([encoding.names[x] for x in unfit])}. Choose the test 'lr', which takes "
             "both kinds, or make these columns numeric."
         )
-    return _bind(encoding, fisher=True, curved=False)
+    return _bind(encoding, fisher=True, curved=curved(encoding, "no"))
 
 
-def _bind(encoding: Encoding, fisher: bool, curved: bool) -> Statistic:
+def _bind(encoding: Encoding, fisher: bool, curved: np.ndarray) -> Statistic:
     data, fine, numeric = encoding.data, encoding.fine, encoding.as_number
     n, p = data.n_rows, len(numeric)
-    terms = moments.terms(fine.codes, fine.levels, numeric, encoding.scores, 3 if curved else 1)
+    terms = moments.terms(fine.codes, fine.levels, numeric, encoding.scores, np.where(curved, 3, 1))
     countable = ~numeric & (fine.levels <= encoding.columns.levels) & (not fisher)
     counting = g2.g2(encoding.columns)
     kurtosis = _kurtosis(encoding, curved)
@@ -101,13 +99,15 @@ def _bind(encoding: Encoding, fisher: bool, curved: bool) -> Statistic:
     return Statistic(_walk, table, np.full(p, 2.0))
 
 
-def _kurtosis(encoding: Encoding, curved: bool) -> np.ndarray:
+def _kurtosis(encoding: Encoding, curved: np.ndarray) -> np.ndarray:
     """Return the excess kurtosis of each variable's terms, where it is positive."""
     fine, found = encoding.fine, np.zeros(len(encoding.names))
     s = encoding.scores
     present = np.einsum("ij,ij->i", s, s).clip(1)
     # The curves of a column with few unusual values vary in those same rows.
-    found[encoding.as_number] = (np.einsum("ij,ij,ij,ij->i", s, s, s, s) / present - 3) * 3**curved
+    found[encoding.as_number] = (
+        np.einsum("ij,ij,ij,ij->i", s, s, s, s) / present - 3
+    ) * 3 ** curved[encoding.as_number]
     categories = np.flatnonzero(~encoding.as_number)
     for run, counts in level_counts(fine.codes, categories, int(fine.levels.max(initial=0))):
         odds = (counts.sum(axis=1, keepdims=True) * (counts > 0) / counts.clip(1)).sum(axis=1)

@@ -34,7 +34,7 @@ def _treatment(encoding: Encoding, name: str, x: int, original: str) -> str:
     if name != original:
         binned = data.numeric[i] and not encoding.as_number[x]
         return f"{'in bins, ' if binned else ''}a copy of {original}, which runs for both"
-    gap_level = encoding.gaps_are_levels and data.missing(name).any()
+    gap_level = name in encoding.gap_levels
     levels = int(encoding.fine.levels[x]) - gap_level
     if encoding.as_number[x]:
         words = "used as a number"
@@ -66,11 +66,16 @@ def notes(encoding: Encoding) -> Iterator[str]:
         return listed([encoding.names[x] for x in variables])
 
     numeric = data.numeric[encoding.place]
-    if not test.compiled:
+    groups, event = data.roles.groups is not None, data.roles.event is not None
+    if event:
+        yield f"Dependence on {data.roles.target} is tested with Cox's proportional hazards."
+    elif not test.compiled:
         yield f"Dependence is tested with {test.title}."
     elif not test.counts:
         why = "no bins" if encoding.as_number.any() else "fewer rows than G²"
         yield f"Dependence is tested with {test.title}, which needs {why}."
+    if groups:
+        yield "Each test allows for the likeness of rows in one group (a cluster-robust variance)."
     if len(binned := np.flatnonzero(numeric & ~encoding.as_number)):
         yield (
             f"Cut into up to {encoding.fine.levels[binned].max()} bins for "
@@ -100,5 +105,6 @@ def notes(encoding: Encoding) -> Iterator[str]:
             f"Missing in most rows, and so judged on few: {names(sparse)}. If being missing "
             "means something, make it a category."
         )
-    if encoding.gaps_are_levels and (gaps := data.incomplete()):
-        yield f"Missing is a level of its own in {listed(sorted(gaps))}."
+    if encoding.gap_levels:
+        why = ", because being missing tells about the target" * bool(encoding.telling)
+        yield f"Missing is a level of its own in {listed(sorted(encoding.gap_levels))}{why}."

@@ -145,12 +145,12 @@ def test_numbers_are_copies_by_value_and_not_by_bin():
 @pytest.mark.parametrize(
     "values", [np.ones(400), np.arange(400) % 2, np.arange(400) * 37 % 101 / 3]
 )
-def test_being_missing_counts_only_as_a_category(values):
+def test_being_missing_counts_where_it_tells(values):
     y = np.random.default_rng(0).random(400) < 0.3
     lacking = y ^ (np.arange(400) % 7 == 0)
     frame = pd.DataFrame({"x": np.where(lacking, np.nan, values), "y": y})
 
-    assert mbcore.select(frame, "y", "dcmb").selected == []
+    assert mbcore.select(frame, "y", "dcmb").selected == ["x"]
     assert mbcore.select(frame, "y", "dcmb", missing="category").selected == ["x"]
 
 

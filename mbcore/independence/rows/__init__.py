@@ -1,0 +1,1 @@
+"""Tests for rows that are not independent cases: groups, and censored times."""
