@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from mbcore.data.codes import codes_as_levels
 from mbcore.data.dataset import Dataset
-from mbcore.data.prepare import ARGUMENTS
+from mbcore.data.prepare import ARGUMENTS, prepare
 from mbcore.data.roles import ROLES
 from mbcore.errors import InputError, unknown
 from mbcore.independence.choice import make_tester
@@ -115,7 +116,16 @@ def select_all(data: Table, method: str = "dcmb", **options: Any) -> dict[str, R
     }
 
 
-def ci_test(data: Table, x: str, y: str, given: Iterable[str] = (), **options: Any) -> CITest:
+def ci_test(
+    data: Table,
+    x: str,
+    y: str,
+    given: Iterable[str] = (),
+    *,
+    groups: Any = None,
+    event: str | None = None,
+    **options: Any,
+) -> CITest:
     """Test whether two columns are independent given others.
 
     Args:
@@ -123,6 +133,9 @@ def ci_test(data: Table, x: str, y: str, given: Iterable[str] = (), **options: A
         x: The name of one column.
         y: The name of the other.
         given: The names of the columns to condition on.
+        groups: A column, or a label for each row, that says which rows belong together. Unlike
+            `select`, this function looks for no groups unasked.
+        event: The column that says whether `y`, a censored time, ended in the event.
         **options: The common options that shape a test, such as `alpha` and `test`.
 
     Returns:
@@ -144,7 +157,13 @@ def ci_test(data: Table, x: str, y: str, given: Iterable[str] = (), **options: A
     names = [*column_list(data, [x]), *column_list(data, [y]), *given]
     if len(set(names)) < len(names):
         raise InputError("A test needs two different columns, and neither can be among the given.")
-    ci = make_tester(data.only(names), merge=False, **checked(TESTING, options))
+    if groups is not None or event:
+        data = prepare(
+            data, names[1], groups=False if groups is None else groups, time=False, event=event
+        )
+        data = data.take(~data.missing(names[1]))
+    data, _ = codes_as_levels(data.only(names))
+    ci = make_tester(data, targets=names[:2], merge=False, **checked(TESTING, options))
     a, b, *rest = (ci.encoding.names.index(name) for name in names)
     found = ci.test(b, a, rest)
     if found.outcome is Outcome.UNDECIDED and ci.encoding.test is G2:

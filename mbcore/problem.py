@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 from pandas.api.types import is_list_like
 
 from mbcore import progress
+from mbcore.data.codes import codes_as_levels
 from mbcore.data.dataset import Dataset
 from mbcore.data.prepare import ARGUMENTS, prepare
 from mbcore.errors import InputError
-from mbcore.independence.choice import make_tester
+from mbcore.independence.choice import gaps_that_tell, make_tester
 from mbcore.independence.registry import is_oracle
 from mbcore.independence.tester import Tester
 from mbcore.methods import registry
@@ -71,9 +72,11 @@ class Problem:
             data = self._with_target(data, target)
         if exclude := [name for name in exclude if name not in data.roles.given]:
             data = data.without(exclude)
-        self.data = data = self._with_kept(data)
-        testing = {option.name: self.settings[option.name] for option in TESTING}
-        self.ci = _fit(data, keep=[*self.keep, *data.roles.given], **testing)
+        data, recoded = codes_as_levels(self._with_kept(data))
+        self.data, self.notes = data, self.notes + recoded
+        self._testing = {option.name: self.settings[option.name] for option in TESTING}
+        targets = [] if target is None else [target]
+        self.ci = _fit(data, targets=targets, keep=[*self.keep, *data.roles.given], **self._testing)
         self.has_copies = (self.ci.encoding.variable_of >= 0).sum() > self.ci.n_variables
         self.kept_names = {self.ci.encoding.variable(name): name for name in reversed(self.keep)}
 
@@ -130,7 +133,8 @@ class Problem:
     ) -> Iterator[tuple[Problem, str, int | None]]:
         """Go through the columns that are not kept, as a problem, a name and any variable.
 
-        All share this problem's work, but for those with gaps or a past, which have their own.
+        All share this problem's work, but for those with gaps or a past, and those of which
+        other columns' gaps tell. These have their own.
         """
         self.ci.all_targets = True
         columns = zip(self.data.names, self.ci.encoding.variable_of.tolist(), strict=True)
@@ -138,7 +142,9 @@ class Problem:
         if "time" in self.data.roles.stated:
             gappy = set(self.data.names).difference(self.data.left_out)
         for name, x in progress.steps([c for c in columns if c[1] not in self.ci.kept], label):
-            if name in gappy:
+            if name in gappy or (
+                gappy and x >= 0 and gaps_that_tell(self.data, name, **self._testing)
+            ):
                 own = Problem(self.source, name, **self._arguments)
                 yield own, name, own.ci.encoding.variable(name)
             else:
