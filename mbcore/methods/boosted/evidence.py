@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 from scipy.special import chdtri
 
+from mbcore.prediction.boosting.groups import design_effect
 from mbcore.prediction.boosting.regression import Regression
 from mbcore.prediction.boosting.terms import Term, columns_of, is_large
 
@@ -13,6 +14,7 @@ FALSE_COLUMNS = 0.1
 FLOOR = 0.0007
 FALSE_RELATED, ECHO, TOP = 0.4, 2, 0.05
 _LINE = 0.01
+_TRIPLE = 2e-6
 _LEVELS = {
     "line": _LINE,
     "raw": 0.008,
@@ -84,7 +86,13 @@ class Evidence:
             redundant = len(term) == 1 and len(sizes) > 1  # Levels and knots sum to a constant.
             df = max((1 - shrinkage**2).sum() - redundant * len(information), 1)
             if len(term) > 1:
-                level = _CURVED_PAIR if "bend" in shapes else _PAIR
+                level = (
+                    _TRIPLE
+                    if len(term) > 2
+                    else _CURVED_PAIR
+                    if {"bend", "ripple"} & {*shapes}
+                    else _PAIR
+                )
             else:
                 coded = column.numeric and shapes[0] == "levels"
                 level = _CURVED if coded else _LEVELS.get(shapes[0], _CURVED)
@@ -99,22 +107,29 @@ class Evidence:
         least = floor(self.empty.deviance, big.deviance) / (1 if new else 4)
         if gain - df * big.noise < least:
             return -self.price(extra)
-        statistic = gain / big.noise / self.design_effect(small, big, df)
-        if big.loss.quadratic or self.groups is not None:  # From F to χ².
-            spare = big.spare if self.groups is None else max(int(self.groups.max()) - 2, 1)
-            statistic = (spare + df / 2 - 1) * np.log1p(statistic / spare)
+        change = big.prediction - small.prediction
+        statistic = gain / big.noise
+        if big.loss.dispersed or self.groups is not None:
+            spare = big.spare if self.groups is None else max(int(self.groups.max()) - 1, 1)
+            statistic /= self._unevenness(big, change, df)
+            statistic = (spare + df / 2 - 1) * np.log1p(statistic / spare)  # From F to χ².
+        if self.groups is not None:
+            statistic = min(
+                statistic, gain / small.noise / design_effect(small, change, self.groups)
+            )
         return float(statistic - self.price(big.terms) + self.price(small.terms))
 
-    def design_effect(self, small: Regression, big: Regression, df: float) -> float:
-        """Return how far uneven noise, or rows that come in groups, inflate a gain."""
-        if self.groups is None and not big.loss.quadratic:
-            return 1.0
-        change = big.prediction - small.prediction
+    def _unevenness(self, big: Regression, change: np.ndarray, df: float) -> float:
+        """Return the sandwich estimate of the variance of a change in fit, over the usual one."""
         residuals, weights = big.slopes
         sizes = (weights * change**2).sum(axis=0)
         pulls = (residuals * change).sum(axis=0)
         if self.groups is not None:
             sizes, pulls = np.bincount(self.groups, sizes), np.bincount(self.groups, pulls)
         # A row or group that the new terms fit all by itself is given its residual back.
-        pulls += sizes * np.minimum(df * sizes / sizes.sum(), 1)
+        leverage = df * sizes / sizes.sum()
+        if df > len(change):
+            pulls += sizes * leverage.clip(max=1)
+        else:
+            pulls /= (1 - leverage).clip(min=0.05)
         return max(float((pulls**2).sum() / (big.noise * sizes.sum())), 1.0)

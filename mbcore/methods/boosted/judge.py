@@ -14,7 +14,7 @@ from mbcore.prediction.boosting.terms import columns_of, plainest
 
 _PER_MEMBER, _HIGHEST_FLOOR = 0.0002, 0.0025
 """The floor on worth rises with the length of the list, up to a limit."""
-Z_SLACK, Z_NEW = 0.0, 0.6
+VOID, Z_NEW = 0.0, 0.6
 
 
 class Verdict(NamedTuple):
@@ -44,6 +44,7 @@ class Judge:
         self._tests = [fold.test for fold in sample.folds]
         self._trains = [np.bincount(fold.train, None, sample.n_rows) for fold in sample.folds]
         self._losses: dict[frozenset[int], np.ndarray] = {}
+        self._plain: dict[frozenset[int], float] = {}
         self.baseline = max(float(self._held_out(frozenset()).mean()), 1e-12)
         """The mean loss of a model that knows no column."""
 
@@ -59,12 +60,17 @@ class Judge:
     def _held_out(self, columns: frozenset[int]) -> np.ndarray:
         if columns not in self._losses:
             fit, own = self.regression(columns), [self.sample.columns[j] for j in sorted(columns)]
+            self._plain[columns] = fit.deviance * fit.loss.unit / self.sample.n_rows
             folds = [
                 held_out.plant(own, fit.loss, fit.on(train), fold.train)
                 for fold, train in zip(self.sample.folds, self._trains, strict=True)
             ]
             self._losses[columns] = held_out.boost(folds, self._tests)[0] * fit.loss.unit
         return self._losses[columns]
+
+    def _by_regression(self, fewer: Collection[int], more: Collection[int]) -> float:
+        """Return the fall in the mean loss of the regression alone."""
+        return self._plain[self.kept.union(fewer)] - self._plain[self.kept.union(more)]
 
     def loss(self, columns: Collection[int]) -> float:
         """Return the mean loss with these columns and the kept ones."""
@@ -93,5 +99,7 @@ class Judge:
             worth=(without_it - with_it) / self.baseline,
             z=self.z(fewer, more),
             floor=max(least, min(_PER_MEMBER * len(more), _HIGHEST_FLOOR)),
-            least_z=0.0 if x in self.fitted else float(clear),
+            least_z=0.0
+            if x in self.fitted and without_it - with_it > VOID * self._by_regression(fewer, more)
+            else float(clear),
         )

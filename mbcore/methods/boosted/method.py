@@ -67,7 +67,8 @@ def boosted(
             trace.decided(Kind.NOTE, "boosted.fill", added, Place.MEMBER, count=n_features)
         spouses = spouses_among(ci, target, list(worth), members)
         for x, children in spouses.items():
-            trace.decided(Kind.SPOUSE, "boosted.spouse", (x,), Place.SPOUSE, via=children)
+            for child in children:
+                trace.decided(Kind.SPOUSE, "boosted.spouse", (x,), Place.SPOUSE, via=child)
     return Selection(
         members,
         neighbours=sorted(x for x in members if x in worth and x not in spouses),

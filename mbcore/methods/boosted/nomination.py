@@ -1,6 +1,6 @@
 """Two ways to find columns that are worth judging: a stepwise regression, and trees."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from mbcore.methods.boosted.shortlist import on_raw_values, related_and_echoes
 from mbcore.methods.boosted.stepwise import Stepwise
 from mbcore.prediction.boosting import held_out
 from mbcore.prediction.boosting.regression import Regression
-from mbcore.prediction.boosting.terms import Basis, plainest
+from mbcore.prediction.boosting.terms import Basis, Term, plainest
 
 _TREES, _RATE = 20, 0.25
 _MOST_SEEN = 200
@@ -19,20 +19,29 @@ _NOMINEES = 5
 
 
 def by_regression(sample: Sample, kept: Collection[int]) -> Regression:
-    """Search on each scale of the target in turn, while the next suits the terms found better."""
-    basis, best = Basis(sample.columns), None
-    terms = tuple(plainest(j, sample.columns[j]) for j in kept)
-    for loss in sample.losses:
-        empty = Regression(basis, loss, (), loss.start)
-        if best:
-            either = list(dict.fromkeys([*terms, *map(on_raw_values, terms)]))
-            if empty.refit(either).deviance >= best.refit(either).deviance:
-                break
-        search = Stepwise(sample.screen, Evidence(empty, kept, sample.groups), terms)
-        search.evidence.favour(*related_and_echoes(sample.screen, empty))
-        best = search.run()
-        terms = best.terms
-    return best
+    """Search on the safest scale of the target, and go on with another if it suits better."""
+    basis = Basis(sample.columns)
+    empties = [Regression(basis, loss, (), loss.start) for loss in sample.losses]
+    terms = given = [plainest(j, sample.columns[j]) for j in kept]
+    prior = related_and_echoes(sample.screen, empties[0], sample.groups)
+
+    def search(empty: Regression, terms: Sequence[Term]) -> Regression:
+        evidence = Evidence(empty, kept, sample.groups)
+        evidence.favour(*prior)
+        return Stepwise(sample.screen, evidence, terms).run()
+
+    fit = search(empties[0], given)
+    if len(empties) == 1:
+        return fit
+    terms = list(dict.fromkeys([*fit.terms, *map(on_raw_values, fit.terms)]))
+    best = min(empties, key=lambda empty: _unexplained(empty.refit(terms)))
+    return fit if best is empties[0] else search(best, fit.terms)
+
+
+def _unexplained(fit: Regression) -> float:
+    """Return the share of the variance that a fit leaves, with a margin for a less safe scale."""
+    residuals = fit.slopes[0]
+    return float((residuals**2).sum() / (fit.loss.slopes(fit.loss.start)[0] ** 2).sum())
 
 
 def by_trees(judge: Judge, members: list[int], judged: Collection[int]) -> list[int]:

@@ -9,7 +9,7 @@ import numpy as np
 from mbcore.data.canonical import canonical_order
 from mbcore.data.dataset import MISSING, Dataset
 from mbcore.prediction.boosting.columns import BINS, Column, category, number, prepare
-from mbcore.prediction.boosting.losses import CoxLoss, LogLoss, Loss, SquaredError
+from mbcore.prediction.boosting.losses import CoxLoss, LogLoss, Loss, PoissonDeviance, SquaredError
 from mbcore.prediction.boosting.screening import Screen
 from mbcore.prediction.boosting.terms import evaluate, standardised
 from mbcore.prediction.folds import Split, splits
@@ -82,7 +82,9 @@ def _losses(data: Dataset, target: str) -> list[Loss]:
     column = number(values)
     scales = [standardised(evaluate(column, shape)[0]) for shape in ("line", "raw")]
     alike = bool(np.mean(scales[0] * scales[1]) > 0.99)
-    return [SquaredError(scale) for scale in scales[alike:]]
+    losses: list[Loss] = [SquaredError(scale) for scale in scales[alike:]]
+    skewed = values.min() >= 0 and np.mean(scales[1] ** 3) > 1
+    return [*losses, PoissonDeviance(values)] if skewed else losses
 
 
 def _without_repeated_gaps(columns: list[Column], rng: np.random.Generator) -> list[Column]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import ndtri
 
+from mbcore.prediction.boosting.groups import design_effect
 from mbcore.prediction.boosting.regression import Regression, spans
 from mbcore.prediction.boosting.screening import SHAPES, Screen, surprise
 from mbcore.prediction.boosting.terms import Factor, Term, columns_of, is_large, plainest
@@ -17,14 +18,26 @@ _ROOM = 160
 _PROMISING = 2.0
 
 
-def promising(screen: Screen, fit: Regression, alone: np.ndarray, pairs: bool) -> list[Term]:
-    """List terms that might improve a fit. `alone` is each column's surprise with nothing known."""
-    found, members = screen.singles(fit), sorted(columns_of(fit.terms))
+def in_order(screen: Screen, fit: Regression, alone: np.ndarray) -> list[int]:
+    """List the members, and then the other columns by their promise."""
     # A column that resembles a member says little of the residuals, yet it may be the better one.
-    order = np.argsort(
-        -np.maximum(found.max(axis=0), np.minimum(alone, 2 + alone / 100)), kind="stable"
-    )
-    order = list(dict.fromkeys([*members, *order.tolist()]))
+    promise = np.maximum(screen.singles(fit).max(axis=0), np.minimum(alone, 2 + alone / 100))
+    ranked = np.argsort(-promise, kind="stable").tolist()
+    return list(dict.fromkeys([*sorted(columns_of(fit.terms)), *ranked]))
+
+
+def rare_shapes(screen: Screen, fit: Regression, order: Sequence[int]) -> list[Term]:
+    """List products of two waves, and of three columns. They cost more to find."""
+    waves = screen.pairs(fit, order, 2, ["ripple"])
+    return [
+        *_within_room(fit, [t for t in waves if waves[t] > 3.5], _ROOM),
+        *screen.triple(fit, order),
+    ]
+
+
+def promising(screen: Screen, fit: Regression, order: Sequence[int], pairs: bool) -> list[Term]:
+    """List terms that might improve a fit."""
+    found, members = screen.singles(fit), sorted(columns_of(fit.terms))
     leading = order[: len(members) + _MOST_COLUMNS]
     terms = _within_room(fit, [plainest(j, screen.columns[j]) for j in leading], 2 * _ROOM)
 
@@ -92,8 +105,10 @@ class Shortlist:
 REL, MARG = 2.5, 0.05
 
 
-def related_and_echoes(screen: Screen, empty: Regression) -> tuple[list[int], list[int]]:
-    found = screen.singles(empty)
+def related_and_echoes(
+    screen: Screen, empty: Regression, groups: np.ndarray | None
+) -> tuple[list[int], list[int]]:
+    found = screen.singles(empty).copy()
     alone = found.max(axis=0)
     order = np.argsort(-alone, kind="stable")[:_MOST_COLUMNS]
     order = order[alone[order] > -ndtri(MARG / len(alone))].tolist()
@@ -103,12 +118,17 @@ def related_and_echoes(screen: Screen, empty: Regression) -> tuple[list[int], li
     )
     shortlist = Shortlist(empty, terms)
     df = np.array([max(len(empty.basis[t]) - 1, 1) * len(empty.prediction) for t in terms])
-    least = np.full(len(terms), np.inf)
+    inflation = np.array([design_effect(empty, empty.basis[term], groups) for term in terms])
+    gains = shortlist.gains(empty)
+    least = surprise(np.array([gains[term] for term in terms]) / inflation, df)
+    clear = least > -ndtri(MARG / len(alone))
     for i, term in enumerate(terms):
         gains = shortlist.gains(empty, [term])
-        left = surprise(np.array([gains[t] for t in terms[i + 1 :]]), df[i + 1 :])
+        left = surprise(
+            np.array([gains[t] for t in terms[i + 1 :]]) / inflation[i + 1 :], df[i + 1 :]
+        )
         least[i + 1 :] = np.minimum(least[i + 1 :], left)
-    ranked = np.argsort(-least, kind="stable")
+    ranked = [i for i in np.argsort(-least, kind="stable") if clear[i]]
     return [terms[i][0].column for i in ranked if least[i] > REL], [
         terms[i][0].column for i in ranked if least[i] < 2
     ]

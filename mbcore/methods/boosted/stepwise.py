@@ -6,7 +6,7 @@ import numpy as np
 
 from mbcore import progress
 from mbcore.methods.boosted.evidence import Evidence
-from mbcore.methods.boosted.shortlist import Shortlist, promising
+from mbcore.methods.boosted.shortlist import Shortlist, in_order, promising, rare_shapes
 from mbcore.prediction.boosting.regression import Regression
 from mbcore.prediction.boosting.screening import Screen
 from mbcore.prediction.boosting.terms import Term, columns_of, is_large
@@ -34,14 +34,19 @@ class Stepwise:
         for round_ in range(_MOST_ROUNDS):
             progress.report("Looking for lines, curves and interactions", round_ / _MOST_ROUNDS)
             before, pairs = self.fit, round_ > 0
-            shortlist = Shortlist(before, promising(self.screen, before, self.alone, pairs))
+            order = in_order(self.screen, before, self.alone)
+            shortlist = Shortlist(before, promising(self.screen, before, order, pairs))
             self._add(shortlist)
             self._drop()
             if self.fit is before and pairs:
                 self._exchange(shortlist)
             if self.fit is before or round_ == 2:
                 self._add_large(large)
-            if self.fit is before and pairs:
+            if (
+                self.fit is before
+                and pairs
+                and not any(map(self._try, rare_shapes(self.screen, before, order)))
+            ):
                 break
         return self.fit
 
@@ -53,6 +58,8 @@ class Stepwise:
         return new
 
     def _try(self, term: Term) -> bool:
+        if term in self.fit.terms:
+            return False
         big = self.fit.refit([*self.fit.terms, term])
         return self.evidence.margin(self.fit, big) > 0 and self._move(big)
 

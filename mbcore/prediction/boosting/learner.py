@@ -9,11 +9,12 @@ from mbcore.data.canonical import canonical_order
 from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
 from mbcore.prediction.boosting import held_out
-from mbcore.prediction.boosting.columns import Column, prepare
+from mbcore.prediction.boosting.columns import Column, category, prepare
+from mbcore.prediction.boosting.groups import design_effect
 from mbcore.prediction.boosting.losses import CoxLoss, LogLoss, Loss, SquaredError
 from mbcore.prediction.boosting.regression import Regression
 from mbcore.prediction.boosting.screening import SHAPES, Screen
-from mbcore.prediction.boosting.terms import Basis, Term, plainest
+from mbcore.prediction.boosting.terms import Basis, Term, is_large, plainest
 from mbcore.prediction.folds import splits
 
 _MOST_COLUMNS = 200
@@ -41,6 +42,8 @@ class Learner:
         rows = rows[canonical_order(data.only(names).take(rows))]
         self._place = rows.argsort()
         self._target, self._data = target, data.only([target]).take(rows)
+        groups = self._data.roles.groups
+        self._groups = None if groups is None else category(groups).codes
         self._columns = dict(zip(names, prepare(data, names, rows), strict=True))
 
     def predict(self, names: Sequence[str], train: np.ndarray, test: np.ndarray) -> np.ndarray:
@@ -77,11 +80,7 @@ class Learner:
         if not columns:
             return fit.prediction
         screen = Screen(columns)
-        order = np.argsort(-screen.singles(fit).max(axis=0), kind="stable").tolist()
-        fit = fit.refit(_main_terms(screen, fit, order)).shrunk()
-        limit = -ndtri(0.01 / (2 * len(columns)) ** 2)
-        if pairs := [t for t, z in screen.pairs(fit, order, _MOST_PAIRS).items() if z > limit]:
-            fit = fit.refit([*fit.terms, *pairs]).shrunk()
+        fit, order = _regression(screen, fit, self._groups)
 
         try:
             inner = splits(self._data.take(train), self._target, _ONE_IN)[-1]
@@ -104,11 +103,39 @@ def predict(
     return Learner(data, target, names).predict(names, train, test)
 
 
-def _main_terms(screen: Screen, empty: Regression, order: Sequence[int]) -> list[Term]:
-    """Give the leading columns their plainest terms, and any other shape that they clearly have."""
-    leading = order[: min(_MOST_TERMS, 1 + np.count_nonzero(empty.train) // 15)]
-    terms = [plainest(j, screen.columns[j]) for j in leading if len(screen.columns[j].counts) > 1]
-    fit = empty.refit(terms).shrunk()
-    found = screen.singles(fit)
-    clear = [(SHAPES[found[:, j].argmax()], j) for j in leading if found[:, j].max() > 3.5]
-    return list(dict.fromkeys([*terms, *(screen.term(shape, j, fit) for shape, j in clear)]))
+def _regression(
+    screen: Screen, empty: Regression, groups: np.ndarray | None
+) -> tuple[Regression, list[int]]:
+    """Fit the leading columns, and what they clearly miss. Return the columns' order too."""
+    alone, columns = screen.singles(empty).max(axis=0), screen.columns
+    order = np.argsort(-alone, kind="stable").tolist()
+    room = min(_MOST_TERMS, 1 + np.count_nonzero(empty.train) // 15)
+    # To pick the best few of many would flatter them, so then each must stand out.
+    leading = [j for j in order[:room] if len(order) <= room or alone[j] > -ndtri(0.2 / len(order))]
+    terms = [plainest(j, columns[j]) for j in leading if len(columns[j].counts) > 1]
+    fit = _shrunk(empty, terms, groups)
+
+    worst = np.sqrt(design_effect(fit, np.ones_like(fit.prediction), groups))
+    found = screen.singles(fit) / worst
+    clear = [j for j in order if found[:, j].max() > -ndtri(0.005 / len(order))][:room]
+    if shapes := [screen.term(SHAPES[found[:, j].argmax()], j, fit) for j in clear]:
+        fit = _shrunk(empty, [*fit.terms, *shapes], groups)
+    limit = -ndtri(0.01 / (2 * len(order)) ** 2) * worst
+    if pairs := [term for term, z in screen.pairs(fit, order, _MOST_PAIRS).items() if z > limit]:
+        fit = _shrunk(empty, [*fit.terms, *pairs], groups)
+    return fit, order
+
+
+def _shrunk(empty: Regression, terms: Sequence[Term], groups: np.ndarray | None) -> Regression:
+    """Fit terms with the penalty that their joint gain over chance suggests."""
+    fit = empty.refit(list(dict.fromkeys(terms))).shrunk()
+    dense = {term: fit.basis[term] for term in fit.terms if not is_large(term)}
+    inflation = {term: design_effect(empty, block, groups) for term, block in dense.items()}
+    chance = len(fit.prediction) * sum(inflation[term] * len(dense[term]) for term in dense)
+    excess = max((empty.deviance - fit.deviance) / fit.noise - chance, 0.05 * chance, 1e-9)
+    common = len(dense) * float(empty.slopes[1].sum()) / excess
+    penalties = fit.penalties | {
+        term: inflation[term] * max(fit.penalties[term], common * float(block.var(axis=1).sum()))
+        for term, block in dense.items()
+    }
+    return Regression(fit.basis, fit.loss, fit.terms, fit.prediction, penalties, fit.train)

@@ -7,7 +7,7 @@ deviances, so that a difference between two sums is a likelihood-ratio statistic
 from abc import ABC, abstractmethod
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit, logit, xlogy
 
 _LONGEST_STEP = 6
 """Curvature is raised until no row pulls further than this, so Newton's method cannot overshoot."""
@@ -18,7 +18,9 @@ class Loss(ABC):
     start: np.ndarray
     """The prediction from no features."""
     quadratic = False
-    """Whether one Newton step is exact, and the scale of the noise has to be estimated."""
+    """Whether one Newton step is exact."""
+    dispersed = False
+    """Whether the scale of the noise has to be estimated."""
     unit = 0.5
     """Turns a deviance into the loss as it is usually given."""
     penalty = 0.5
@@ -35,7 +37,7 @@ class Loss(ABC):
 
 class SquaredError(Loss):
     name = "squared error"
-    quadratic = True
+    quadratic = dispersed = True
     unit = 1.0
     penalty = 0.1
 
@@ -48,6 +50,31 @@ class SquaredError(Loss):
 
     def slopes(self, prediction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self.values - prediction, np.ones_like(prediction)
+
+
+class PoissonDeviance(Loss):
+    """For counts and other amounts that effects multiply. A prediction is the log of the mean."""
+
+    name = "Poisson deviance"
+    dispersed = True
+    unit = 1.0
+    penalty = 0.1
+
+    def __init__(self, values: np.ndarray) -> None:
+        self.values = values[None] / values.mean()
+        self.start = np.zeros_like(self.values)
+        self._least = xlogy(self.values, self.values) - self.values
+
+    def mean(self, prediction: np.ndarray) -> np.ndarray:
+        return np.exp(prediction.clip(-30, np.log(2 * self.values.max())))
+
+    def rows(self, prediction: np.ndarray) -> np.ndarray:
+        mean = self.mean(prediction)
+        return 2 * (self._least - self.values * np.log(mean) + mean)[0]
+
+    def slopes(self, prediction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        mean = self.mean(prediction)
+        return self.values - mean, np.maximum(mean, self.values / 2)
 
 
 class LogLoss(Loss):

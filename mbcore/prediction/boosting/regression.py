@@ -69,7 +69,7 @@ class Regression:
     @cached_property
     def noise(self) -> float:
         """The deviance that one useless coefficient removes, on average."""
-        return max(self.deviance / self.spare, 1e-9) if self.loss.quadratic else 1.0
+        return max(self.deviance / self.spare, 1e-9) if self.loss.dispersed else 1.0
 
     def refit(self, terms: Sequence[Term]) -> "Regression":
         """Fit other terms, beginning from this fit."""

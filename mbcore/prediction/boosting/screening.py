@@ -14,9 +14,10 @@ from mbcore.prediction.boosting.regression import Regression
 from mbcore.prediction.boosting.terms import Factor, Term, evaluate, single
 
 SHAPES = ("line", "bend", "step", "gap", "curve", "wave", "levels")
-_PAIR_WORK = 4e9
+_SIMPLE = ("line", "bend")
+_WORK = 2e9
 """The most multiplications spent on one search of pairs."""
-_MOST_FACTORS = 2500
+_MOST_FUNCTIONS = 2500
 _SMALL = 1e-9
 
 
@@ -33,7 +34,8 @@ class Screen:
         self.numeric = np.array([column.numeric for column in columns])
         self.gaps = np.array([column.gaps for column in columns])
         self.levels = np.array([column.levels and not column.large for column in columns])
-        self._factors: dict[int, dict[Factor, np.ndarray]] = {}
+        self._latest: tuple[Regression, np.ndarray] | None = None
+        self._factors: dict[Factor, np.ndarray] = {}
 
     def _by_bin(self, values: np.ndarray) -> np.ndarray:
         progress.tick()
@@ -54,6 +56,11 @@ class Screen:
 
     def singles(self, fit: Regression) -> np.ndarray:
         """Return the surprise of each of `SHAPES` × columns, or -inf where it does not apply."""
+        if self._latest is None or self._latest[0] is not fit:
+            self._latest = fit, self._singles(fit)
+        return self._latest[1]
+
+    def _singles(self, fit: Regression) -> np.ndarray:
         statistics, df = np.zeros((2, len(SHAPES), len(self.columns)))
         for residuals, weights in zip(*fit.slopes, strict=True):
             sums, totals = self._by_bin(residuals), self._counts * weights.mean() + _SMALL
@@ -100,25 +107,22 @@ class Screen:
                 found[single(j, "large")] = float(surprise(statistic.sum() / fit.noise, df.sum()))
         return found
 
-    def pairs(self, fit: Regression, order: Sequence[int], most: int) -> dict[Term, float]:
+    def pairs(
+        self, fit: Regression, order: Sequence[int], most: int, shapes: Sequence[str] = _SIMPLE
+    ) -> dict[Term, float]:
         """Return the most surprising products. If time is short, those early in `order` count."""
         outputs, n = fit.prediction.shape
-        room = min(np.sqrt(_PAIR_WORK / (outputs * n)), _MOST_FACTORS)
-        factors: dict[Factor, np.ndarray] = {}
-        for j in order:
-            factors |= self._factors_of(j)
-            if (room := room - sum(map(len, self._factors[j].values()))) < 0:
-                break
+        factors = self._leading(order, shapes, min(np.sqrt(_WORK / outputs / n), _MOST_FUNCTIONS))
         if len(factors) < 2:
             return {}
         matrix = np.vstack([*factors.values()])
         squares, statistics = matrix**2, np.zeros((len(matrix), len(matrix)), np.float32)
         for residuals, weights in zip(*fit.slopes, strict=True):
             progress.tick()
+            # Half the weight goes to the residuals' own size, so that an outlier cannot stand out.
             spread = squares * np.sqrt((residuals**2 + fit.noise * weights) / 2).astype(np.float32)
-            statistics += (matrix * residuals.astype(np.float32) @ matrix.T) ** 2 / (
-                spread @ spread.T + _SMALL
-            )
+            sums = matrix * residuals.astype(np.float32) @ matrix.T
+            statistics += sums**2 / (spread @ spread.T + _SMALL)
         sizes = np.array([len(block) for block in factors.values()])
         starts, named = sizes.cumsum() - sizes, list(factors)
         statistics = np.add.reduceat(np.add.reduceat(statistics, starts), starts, axis=1)
@@ -126,18 +130,42 @@ class Screen:
         owner = np.array([factor.column for factor in named])
         first, second = np.nonzero((owner[:, None] < owner) & (found > 2.5))
         best = np.argsort(-found[first, second], kind="stable")[:most]
-        return {
-            (named[a], named[b]): float(found[a, b])
-            for a, b in zip(first[best], second[best], strict=True)
-        }
+        pairs = zip(first[best], second[best], strict=True)
+        return {(named[a], named[b]): float(found[a, b]) for a, b in pairs}
 
-    def _factors_of(self, j: int) -> dict[Factor, np.ndarray]:
-        if j not in self._factors:
+    def triple(self, fit: Regression, order: Sequence[int]) -> list[Term]:
+        """Return the most surprising product of three lines or two-level columns, if any."""
+        outputs, n = fit.prediction.shape
+        plain = [j for j in order if self.numeric[j] or len(self.columns[j].counts) == 2]
+        factors = self._leading(plain, ["line"], np.cbrt(_WORK / outputs / n / 2))
+        if len(factors) < 3:
+            return []
+        named, matrix = list(factors), np.vstack([*factors.values()])
+        squares, residuals = matrix**2, fit.slopes[0].astype(np.float32)
+        noise, best = (residuals**2).sum(axis=0), (0.0, 0, 0, 0)
+        for a in range(2, len(named)):
+            progress.tick()
+            sums = (matrix[:a] * (residuals * matrix[a])[:, None]) @ matrix[:a].T
+            spread = squares[:a] * (noise * squares[a]) @ squares[:a].T
+            found = np.triu((sums**2).sum(axis=0) / (spread + _SMALL), 1)
+            best = max(best, (found.max(), a, *np.unravel_index(found.argmax(), found.shape)))
+        return [tuple(sorted(named[i] for i in best[1:]))] if best[0] else []
+
+    def _leading(
+        self, order: Sequence[int], shapes: Sequence[str], room: float
+    ) -> dict[Factor, np.ndarray]:
+        """Return these shapes of numbers, and the contrasts of categories, while there is room."""
+        factors = {}
+        for j in order:
             column = self.columns[j]
-            shapes = ["line", "bend"] if column.numeric else [] if column.large else ["contrasts"]
-            blocks = {Factor(j, s): evaluate(column, s).astype(np.float32) for s in shapes}
-            self._factors[j] = {factor: block for factor, block in blocks.items() if len(block)}
-        return self._factors[j]
+            for shape in shapes if column.numeric else [] if column.large else ["contrasts"]:
+                if (factor := Factor(j, shape)) not in self._factors:
+                    self._factors[factor] = evaluate(column, shape).astype(np.float32)
+                if len(block := self._factors[factor]):
+                    factors[factor], room = block, room - len(block)
+            if room < 0:
+                break
+        return factors
 
 
 def _along(values: np.ndarray, sums: np.ndarray, totals: np.ndarray) -> np.ndarray:

@@ -5,11 +5,11 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtr
 
 from mbcore.data.dataset import MISSING
 from mbcore.prediction.boosting.columns import Column
 
-_CLIP = 8
 _MOST_CONTRASTS = 11
 _FEWEST_IN_CONTRAST = 8
 
@@ -80,7 +80,7 @@ def _raw(column: Column) -> np.ndarray:
     assert column.values is not None
     values = np.zeros(len(column.counts) + 1)
     values[column.codes] = column.values
-    return standardised(values[:-1], column.counts)[None].clip(-_CLIP, _CLIP)
+    return standardised(values[:-1], column.counts)[None]
 
 
 def standardised(values: np.ndarray, counts: np.ndarray | None = None) -> np.ndarray:
@@ -117,12 +117,18 @@ def _contrasts(column: Column) -> np.ndarray:
     return contrasts / np.sqrt(contrasts**2 @ counts / counts.sum())[:, None]
 
 
+def _ripple(column: Column) -> np.ndarray:
+    """The first few cosines of the rank, which between them can draw any slow wave."""
+    return np.sqrt(2) * np.cos(np.pi * np.arange(1, 6)[:, None] * ndtr(column.scores))
+
+
 _SHAPES: dict[str, Callable[[Column], np.ndarray]] = {
     "line": lambda column: column.scores[None],
     "raw": _raw,
     "bend": lambda column: np.abs(column.scores[None]) * 1.66,  # To variance 1.
     "curve": _spline(5),
     "wave": _spline(17),
+    "ripple": _ripple,
     "levels": _levels,
     "contrasts": _contrasts,
 }
