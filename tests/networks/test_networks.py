@@ -62,7 +62,6 @@ def test_blankets_are_neighbours_in_the_moral_graph():
     assert all(set(network.blanket(name)) == set(moral[name]) for name in moral)
 
 
-@pytest.mark.usefixtures("quick_bif")
 @pytest.mark.parametrize("name", ["child", "insurance"])
 def test_bundled_and_read_tables_equal_pgmpys(name):
     from pgmpy.readwrite import BIFReader
