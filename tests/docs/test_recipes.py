@@ -1,5 +1,6 @@
 """The recipes of docs/architecture.md work. That for a test runs with the registry's tests."""
 
+import shutil
 import sys
 from types import ModuleType
 
@@ -9,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 import mbcore
 from mbcore.commands.main import main
 from mbcore.selectors import MethodSelector
-from mbcore.ui.shell import navigation
+from mbcore.ui.shell import navigation, text
 from mbcore.ui.shell.settings import OPTIONS
 from tests.docs.test_examples import RECIPES, ROOT, blocks
 
@@ -54,10 +55,11 @@ def test_a_new_method_reaches_every_page(recipe, script):
 
 
 def test_a_new_page_follows_its_link(monkeypatch, tmp_path):
-    page = tmp_path / "Depth.py"
-    page.write_text(blocks(RECIPES, "python")[-1], "utf-8")
-    monkeypatch.setattr(navigation, "PAGES", {"Depth": (page.name, None)})
-    app = AppTest.from_file(str(page), default_timeout=120)
+    pages = shutil.copytree(ROOT / "pages", tmp_path / "pages")
+    (pages / "Depth.py").write_text(blocks(RECIPES, "python")[-1], "utf-8")
+    monkeypatch.setitem(navigation.PAGES, "Depth", ("pages/Depth.py", None))
+    app = AppTest.from_file(str(shutil.copy(ROOT / "app.py", tmp_path)), default_timeout=120)
+    app.switch_page("pages/Depth.py")
     app.query_params.update(v="2", data="lucas", seed="0", target="Smoking", depth_shown="0")
     app.run()
     assert not app.exception
@@ -65,4 +67,4 @@ def test_a_new_page_follows_its_link(monkeypatch, tmp_path):
     data = mbcore.load_network("lucas").sample(1000, seed=0)
     expected = mbcore.select(data, "Smoking", max_conditioning=0).selected
     assert len(expected) > 5
-    assert all(name in app.main.markdown[-1].value for name in expected[:5])
+    assert app.main.markdown[-1].value == text.names(expected)
