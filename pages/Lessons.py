@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from mbcore.ui.lessons import examples, reader
+from mbcore.ui.lessons import examples, practice, reader
 from mbcore.ui.shell import controls, frame
 
 VIEWS = {
     "lessons": ("Lessons", reader.contents),
+    "practice": ("Practice", practice.exercises),
+    "homework": ("Homework", practice.sheets),
     "find": ("Find me an example", examples.finder),
     "rules": ("Four rules", examples.four_rules),
     "relevancy": ("Where errors lie", examples.relevancy),

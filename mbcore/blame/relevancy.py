@@ -10,8 +10,6 @@ from mbcore.methods.dcmb import iden_cpc
 from mbcore.networks.truth import true_neighbours
 
 if TYPE_CHECKING:
-    import networkx as nx
-
     from mbcore.problem import Problem
 
 _MOST_TARGETS = 11
@@ -29,10 +27,11 @@ class Relevancy(NamedTuple):
     """ln α − ln p of the deciding test: above 0 for a dependence, below for an independence."""
 
 
-def relevancies(problem: Problem, truth: nx.DiGraph, first: str) -> list[Relevancy]:
+def relevancies(problem: Problem, first: str) -> list[Relevancy]:
     """Judge IdenCPC for the target `first`, and for the other targets on which it errs most."""
     ci, names = problem.ci, problem.ci.encoding.names
-    x = problem.variable(first)
+    x, truth = problem.variable(first), problem.truth
+    assert truth is not None
 
     def errors(target: int) -> int:
         found = {names[y] for y in iden_cpc(ci, target).members}

@@ -201,6 +201,11 @@ def last_move(steps: Sequence[Step]) -> Step | None:
     return moves[-1] if moves else None
 
 
+def shared_children(step: Step) -> list[int]:
+    """List the neighbours through which a step seeks or finds a spouse."""
+    return np.ravel(step.facts.get("via", [])).tolist()
+
+
 def of_step(result: Result, step: Step, x: int) -> Evidence | None:
     """Return the test that decided `x` in a step: for a survivor, its narrowest escape."""
     if step.query is None:

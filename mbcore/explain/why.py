@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mbcore.blame import Blame, blame_for
 from mbcore.explain import evidence as evidences
 from mbcore.explain import wording
+from mbcore.explain.boosted import losses
 from mbcore.explain.evidence import Evidence
 from mbcore.methods import registry
 from mbcore.trace import Kind, Step
@@ -38,6 +39,8 @@ class Explanation:
     """The deciding test: `.test` has its figures, and `.strata()` its counts."""
     blame: Blame | None = None
     """The cause, if the true graph is known and the result has this variable wrong."""
+    losses: list[tuple[str, float]] = field(default_factory=list)
+    """For a method that judges by prediction, the held-out loss with and without the variable."""
 
     @property
     def summary(self) -> str:
@@ -101,7 +104,10 @@ def why(result: Result, name: str) -> Explanation:
         sentences.append(wording.runs.NEVER_CHOSEN)
     if selected and name in result.unverified:
         sentences.append(wording.runs.UNVERIFIED)
-    return Explanation(name, selected, sentences, _decisions(result, x, steps), test, blame)
+    judged, held_out = losses(result, original) or ("", [])
+    sentences += filter(None, [judged])
+    decisions = _decisions(result, x, steps)
+    return Explanation(name, selected, sentences, decisions, test, blame, held_out)
 
 
 def _decisions(result: Result, x: int, history: list[Step]) -> list[Decision]:

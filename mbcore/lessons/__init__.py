@@ -1,7 +1,9 @@
 """Guided experiments. Each finds its phenomenon in a live run, and takes its numbers from it."""
 
-from mbcore.lessons import beyond, blankets, corrections
+from mbcore.lessons import beyond, blankets, corrections, product
 
 LESSONS = {
-    lesson.key: lesson for group in (blankets, corrections, beyond) for lesson in group.LESSONS
+    lesson.key: lesson
+    for group in (blankets, corrections, beyond, product)
+    for lesson in group.LESSONS
 }

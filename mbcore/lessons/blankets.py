@@ -1,38 +1,30 @@
 """Lessons on what a blanket is, and how the first search finds one."""
 
-from dataclasses import replace
-
+from mbcore.explain.evidence import history, of_step
 from mbcore.explain.wording.phrases import named, names
 from mbcore.explain.wording.tests import claim
 from mbcore.independence.outcomes import Outcome
-from mbcore.lessons.kit import Lab, Lesson, Play, Puzzle, Setup, Why, example
+from mbcore.lessons.kit import Lab, Lesson, example
 from mbcore.trace import Place
-from mbcore.view.graph.drawing import Node
+from mbcore.view.course.question import Counts, Play, Question
 from mbcore.words import counted
 
 
-def _unmarked(lab: Lab, *picked: str) -> Puzzle:
-    """Draw the true graph without giving the blanket away."""
-    (panel,) = lab.true_picture()
-    marks = dict.fromkeys(picked, ("selected",)) | {lab.target: ("target",)}
-    rest = ("other",) if picked else ()
-    nodes = [Node(node.name, marks.get(node.name, rest)) for node in panel.nodes]
-    edges = [replace(edge, mark="other") for edge in panel.edges]
-    subtitle = "arrows point from cause to effect"
-    return Puzzle(replace(panel, nodes=nodes, edges=edges, subtitle=subtitle))
-
-
-def _blanket(lab: Lab) -> Setup | None:
+def _blanket(lab: Lab) -> Question | None:
     features = [n for n in lab.problem.ci.encoding.names if n != lab.target]
-    parents, children, blanket = (
-        [n for n in features if n not in given and lab.test(n, given).test.outcome != "independent"]
+    outcomes = [
+        {n: lab.test(n, given).test.outcome for n in features if n not in given}
         for given in (sorted(lab.truth.pred[lab.target]), lab.neighbours, lab.blanket)
+    ]
+    parents, children, blanket = (
+        [n for n in found if found[n] is Outcome.DEPENDENT] for found in outcomes
     )
-    if blanket or not (parents and children):
+    if blanket or Outcome.UNDECIDED in outcomes[-1].values() or not (parents and children):
         return None
-    return Setup(
+    return Question(
         f"You want to predict {lab.t}, and to measure as little as you can. Which variables leave "
         "all the others with nothing to add?",
+        lab.unmarked(),
         [
             "Its parents",
             "Its parents and children",
@@ -42,49 +34,56 @@ def _blanket(lab: Lab) -> Setup | None:
         f"Given the parents, tests still find something in {counted(len(parents), 'variable')}. "
         f"Given the children too, in {names(children)}. Given the children's other parents as "
         f"well, in none. These {len(lab.blanket)} of {len(features)} are the Markov blanket.",
-        _unmarked(lab),
         lab.true_picture(),
     )
 
 
-def _spouse(lab: Lab) -> Setup | None:
-    for spouse, (child, *_) in lab.result.via.items():
-        alone, given = lab.test(spouse), lab.test(spouse, [child])
-        outcomes = alone.test.outcome, given.test.outcome
-        if spouse in lab.blanket and outcomes == (Outcome.INDEPENDENT, Outcome.DEPENDENT):
-            return Setup(
+def _spouse(lab: Lab) -> Question | None:
+    for child in sorted(lab.truth.succ[lab.target]):
+        for spouse in sorted({*lab.truth.pred[child]} - {lab.target, *lab.neighbours}):
+            alone, given = lab.test(spouse), lab.test(spouse, [child])
+            outcomes = alone.test.outcome, given.test.outcome
+            if outcomes != (Outcome.INDEPENDENT, Outcome.DEPENDENT) or alone.wrong:
+                continue
+            return Question(
                 f"{claim(alone)}, but both are causes of {named(child)}. What happens once "
                 f"{named(child)} is known?",
+                lab.unmarked(spouse, child),
                 ["They stay unrelated", "They become related"],
                 1,
-                f"{claim(given)}. When one cause is present, it explains the effect, and the other "
-                "is needed less. So a filter that scores features one at a time loses every such "
-                "spouse. The counts below show the two pulling against each other.",
-                _unmarked(lab, spouse, child),
-                Why(lab.result, spouse),
+                f"{claim(given)}. Once an effect is known, news of one cause changes what the "
+                "other must have been. So a filter that scores features one at a time loses such "
+                "a spouse.",
+                Counts({"With nothing known": alone, f"Knowing {child}": given}),
             )
     return None
 
 
-def _iden_cpc(lab: Lab) -> Setup | None:
-    ranking = list(lab.run("mici").scores or ())
-    neighbours = lab.run(k_or=0, k_and=0).neighbours
-    weakest = max((ranking.index(name) for name in neighbours), default=0)
-    name = next((n for n in ranking[:weakest] if n not in (*neighbours, *lab.blanket)), None)
-    if name is None or (evidence := lab.result.why(name).evidence) is None:
-        return None
-    x = lab.problem.variable(name)
-    return Setup(
-        f"On its own, {named(name)} is number {ranking.index(name) + 1} of {len(ranking)} in what "
-        f"it tells about {lab.t}, ahead of {named(ranking[weakest])}. IdenCPC admits the strongest "
-        "candidate in each round. Which of the two will it keep?",
-        [named(name), named(ranking[weakest]), "Both"],
-        1,
-        f"{claim(evidence)}. A candidate is only as strong as its weakest test, and one "
-        "independence is enough to discard it. Step on with → to see the rest of the search.",
-        _unmarked(lab, name, ranking[weakest]),
-        Play(lab.result, lambda step: step.to is Place.OR_RANK and x in step.variables),
-    )
+def _iden_cpc(lab: Lab) -> Question | None:
+    bits, plain = lab.run("mici").scores or {}, lab.uncorrected()
+    direct = [name for name in bits if name in plain.neighbours and name in lab.neighbours]
+    for rank, name in enumerate(bits, 1):
+        if not direct or bits[name] <= bits[weakest := direct[-1]]:
+            break
+        x = lab.problem.variable(name)
+        step = next(iter(history(lab.result.trace, x)), None)
+        if name in lab.blanket or step is None or step.to is not Place.OR_RANK:
+            continue
+        evidence = of_step(lab.result, step, x)
+        if evidence is None or evidence.wrong:
+            continue
+        return Question(
+            f"On its own, {named(name)} is number {rank} of {len(bits)} in what it tells about "
+            f"{lab.t}, ahead of {named(weakest)}. IdenCPC admits the strongest candidate in each "
+            "round. Which of the two will it keep?",
+            lab.unmarked(name, weakest),
+            [named(name), named(weakest), "Both"],
+            1,
+            f"{claim(evidence)}. A candidate is only as strong as its weakest test, and one "
+            "independence is enough to discard it. Step on with → to see the rest of the search.",
+            Play(lab.result, next(i for i, s in enumerate(lab.result.trace.steps) if s is step)),
+        )
+    return None
 
 
 LESSONS = (
@@ -94,6 +93,7 @@ LESSONS = (
         "The few variables that make all the others useless.",
         example("lucas", 5000, 0, "Lung_cancer"),
         _blanket,
+        with_oracle=True,
     ),
     Lesson(
         "spouse",
@@ -101,6 +101,7 @@ LESSONS = (
         "Useless alone, and useful in company.",
         example("lucas", 5000, 0, "Lung_cancer"),
         _spouse,
+        with_oracle=True,
     ),
     Lesson(
         "idencpc",

@@ -28,7 +28,7 @@ class Example(NamedTuple):
 
 
 def _truth(result: Result) -> tuple[set[str], set[str]]:
-    graph = result.data.truth
+    graph = result.truth
     assert graph is not None
     return true_neighbours(graph, result.target), true_blanket(graph, result.target)
 
@@ -90,7 +90,7 @@ def examples(
         for problem, target, x in shared.each_target("Trying targets"):
             if x is None:
                 continue
-            result = problem.select(target, k_or=phenomenon.k_or, k_and=phenomenon.k_and)
+            result = problem.select(target, "dcmb", k_or=phenomenon.k_or, k_and=phenomenon.k_and)
             if witnesses := phenomenon.witnesses(result):
-                f1 = score(result.selected, network.blanket(target)).f1
+                f1 = score(result.selected, _truth(result)[1]).f1
                 yield Example(seed, target, witnesses, f1)

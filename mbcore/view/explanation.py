@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from mbcore.blame import wording as blame_wording
 from mbcore.explain import wording
 from mbcore.view import counts, vocabulary
+from mbcore.view.bars import Bar, Bars
 
 if TYPE_CHECKING:
     from mbcore.blame import Blame
@@ -44,6 +45,12 @@ def html(explanation: Explanation) -> str:
         ):
             tests["The test behind the error"] = blame.evidence
     shown = "".join(_test(title, test) for title, test in tests.items() if test)
+    if explanation.losses:
+        bars = [
+            Bar(label, loss, f"{loss:.4g}", "other" if i else "selected")
+            for i, (label, loss) in enumerate(explanation.losses)
+        ]
+        shown += Bars("Held-out loss: lower is better", {"": bars}).html()
     return f'<div class="mb-why"><div>{"".join(story)}</div>{shown and f"<div>{shown}</div>"}</div>'
 
 

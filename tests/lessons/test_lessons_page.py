@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,8 @@ from streamlit.testing.v1 import AppTest
 
 from mbcore.errors import InputError
 from mbcore.lessons import LESSONS
+from mbcore.lessons.exercises import EXERCISES
+from mbcore.lessons.kit import ABSENT, Lab
 from mbcore.ui.lessons import reader
 
 APP = str(Path(__file__).parents[2] / "app.py")
@@ -21,26 +24,36 @@ def without_errors(app):
     return app
 
 
-def html(app):
-    return " ".join(element.proto.body for element in app.get("html"))
+def question(app):
+    """Return what the page sends to the component that asks."""
+    sent = (json.loads(element.proto.json or "{}") for element in app.get("bidi_component"))
+    return next(data["question"] for data in sent if data and "question" in data)
 
 
 @pytest.mark.parametrize("key", LESSONS)
-def test_a_lesson_asks_before_it_reveals(key):
+def test_a_lesson_loads_its_example_whatever_was_chosen_before(key):
     app = without_errors(page(data="child", alpha="0.2").button(f"lesson-{key}").click().run())
-    assert "mb-lesson reveal" not in html(app)
-    assert "mb-lesson reveal" in html(without_errors(app.button("guess-0").click().run()))
+    lesson = LESSONS[key]
+    assert question(app)["choices"]
+    assert question(app)["id"] == lesson.ask(Lab.of(lesson.example)).fingerprint
 
 
 @pytest.mark.parametrize("key", LESSONS)
-@pytest.mark.parametrize(
-    "settings",
-    [{"data": "asia", "rows": "30"}, {"data": "child", "test": "oracle"}, {"keep": "Smoking"}],
-    ids=["tiny", "oracle", "kept"],
-)
-def test_a_lesson_copes_with_other_settings(key, settings):
-    app = page(lesson=key, guess="1", **settings)
-    assert app.info or "mb-lesson reveal" in html(app)
+def test_a_lesson_that_cannot_run_says_why_and_offers_its_example(key):
+    app = page(lesson=key, data="asia", rows="30", test="oracle", keep="smoke", exclude="either")
+    assert question(app)["text"].startswith(ABSENT)
+    assert "Load the lesson's example" in [button.label for button in app.button]
+
+
+@pytest.mark.parametrize("view", ["rules", "relevancy", "homework"])
+def test_the_other_views_show_no_error(view):
+    assert page(view=view, paper="x").get("html")
+
+
+@pytest.mark.parametrize(("number", "meant"), [("7", 7), ("-1", 1), ("0", 1), ("٣", 1)])
+def test_the_link_names_an_exercise(number, meant):
+    app = page(view="practice", exercise="separation", number=number)
+    assert question(app)["id"] == EXERCISES["separation"].question(meant).fingerprint
 
 
 def test_a_page_that_shows_an_error_fails_these_tests(monkeypatch):

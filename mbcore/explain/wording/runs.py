@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from mbcore.explain.wording import boosted
 from mbcore.explain.wording.phrases import named, names
 from mbcore.explain.wording.templates import places
 from mbcore.methods import registry
@@ -49,6 +50,7 @@ PURPOSES = {
     "Redundancy": "Drop what only repeats a better feature.",
     "Skeleton": "Cut every edge whose ends some set of variables separates.",
     "Orientation": "Give arrows to the edges whose direction the tests reveal.",
+    **boosted.PURPOSES,
 }
 
 
@@ -182,12 +184,11 @@ def ranked(result: Result, name: str) -> str | None:
         return f"Its probability of being in the blanket is {probabilities[name]:.3f}{split}."
     if not (scores := result.scores) or name not in scores:
         return None
-    title = registry.METHODS[result.method].title
-    figures = [
-        f"scores it {scores[name]:.4g}",
-        f"ranks it {list(scores).index(name) + 1:,} of {len(scores):,}",
-    ]
-    said = f"{title} {', '.join(figures)}, and selects {len(result.selection.members):,}."
+    method = registry.METHODS[result.method]
+    # A share of the loss is told with the losses themselves.
+    score = "" if method.scores_are_shares else f"scores it {scores[name]:.4g}, "
+    rank = f"ranks it {list(scores).index(name) + 1:,} of {len(scores):,}"
+    said = f"{method.title} {score}{rank}, and selects {len(result.selection.members):,}."
     covers = result.details if isinstance(result.details, Redundancies) else {}
     x = result.problem.ci.encoding.variable(name)
     if x is not None and (cover := covers.get(x)) is not None:

@@ -6,6 +6,7 @@ A pair is for one variable and for several. A function chooses by the step's fac
 from collections.abc import Callable
 from typing import NamedTuple
 
+from mbcore.explain.wording import boosted
 from mbcore.methods.annealing import COLDEST
 from mbcore.trace import Kind, Place, Step
 
@@ -149,4 +150,5 @@ BY_LINE: dict[str | tuple[str, Kind], Template | Callable[[Step], Template]] = {
     "mbor.collect": "Knowing {via} ties {X} to {T}, as a shared child would. {moves}",
     "srmb.rest": "The first, rough blanket held {X}, and SRMB keeps all of it. {moves}",
     "stmb.expose": "With a spouse at hand, it turns out that {claim}. {moves}",
+    **boosted.BY_LINE,
 }

@@ -25,12 +25,9 @@ def finder(choice: Choice) -> None:
     phenomenon, rows, common = PHENOMENA[key], choice.dataset.n_rows, choice.common()
     listing, drawing = st.columns([2, 3])
     with listing:
-        st.selectbox(
-            "Find a sample and a target in which",
-            list(PHENOMENA),
-            format_func=lambda name: PHENOMENA[name].title,
-            **controls.bound("find", key, lambda new: state.set_param("find", new)),
-        )
+        titles = {name: entry.title for name, entry in PHENOMENA.items()}
+        label = "Find a sample and a target in which"
+        controls.select(label, titles, key, state.param_setter("find"))
         found, finished = work.stream(
             "Looking for examples",
             (network, rows, key, repr(common | {"seed": 0})),
@@ -73,23 +70,22 @@ def four_rules(choice: Choice) -> None:
         f"The paper's Figure 1: the blanket of {text.name(choice.target)} with each rule off, or "
         "re-checking everything. Click a variable to make it the target."
     )
-    panels = work.need(
+    rules = work.need(
         "Running the four settings",
         choice.key,
-        lambda: paper.side_by_side(corrections.four_rules(choice.problem(), choice.target)),
+        lambda: corrections.four_rules(choice.problem(), choice.target),
         shared=not choice.private,
     )
-    graphs.show(
-        panels, "rules", on_pick=lambda name: state.change(target=name), columns=2, height=215
-    )
+    pick = state.setter("target")
+    graphs.show(rules.panels, "rules", on_pick=pick, columns=rules.columns, height=rules.height)
 
 
 def relevancy(choice: Choice) -> None:
-    truth = frame.truth(choice)
+    frame.truth(choice)
     points = work.need(
         "Judging every variable",
         choice.key,
-        lambda: relevancies(choice.problem(), truth, choice.target),
+        lambda: relevancies(choice.problem(), choice.target),
         shared=not choice.private,
     )
     st.markdown(

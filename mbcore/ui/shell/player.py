@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -83,14 +84,14 @@ def linked_place() -> dict[str, str]:
 
 def listeners(key: str) -> dict[str, Any]:
     """Return the callbacks of a component that holds a player."""
-    drawn_for = state.settings()
+    drawn_for = replace(state.settings(), pages={})
 
     def moved() -> None:
         # A place that arrives after the settings have changed belongs to another run.
         match st.session_state[key].get("place"):
-            case [str(step), str(zoom), _] if state.settings() == drawn_for:
-                state.set_param("step", step[:40])
+            case [str(step), str(zoom), _] if replace(state.settings(), pages={}) == drawn_for:
                 state.set_param("zoom", None if zoom == "decisions" else zoom[:40])
+                state.set_param("step", step[:40])
 
     return {"on_need_change": lambda: None, "on_place_change": moved}
 

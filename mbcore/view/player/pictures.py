@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from mbcore.explain.evidence import shared_children
 from mbcore.trace import INSIDE, Trace
 from mbcore.view.graph import drawing, layout
 from mbcore.view.graph.narrow import narrowed
@@ -32,10 +33,10 @@ class Pictures:
         """Tie each variable that is ever a member to the target, or a spouse to its child."""
         name, selected = self.result.name, set(trace.selected())
         entries = [
-            (x, s.facts.get("via")) for s in trace.steps if s.to in INSIDE for x in s.variables
+            (x, shared_children(s)) for s in trace.steps if s.to in INSIDE for x in s.variables
         ]
         entries.sort(key=lambda entry: entry[0] not in selected)
-        return {name(x): target if via is None else name(via) for x, via in entries}
+        return {name(x): name(via[0]) if via else target for x, via in entries}
 
     def _extended(
         self, base: layout.Positions, anchors: dict[str, str], most: int

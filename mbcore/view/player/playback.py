@@ -63,7 +63,7 @@ class Playback:
             "main": self._runs[""].data(),
         }
         budget = _FILE_BUDGET if offline else _PAGE_BUDGET if ci.n_variables <= SMALL else 0
-        whys = self._whys() if offline or ci.n_variables <= _FEW_WHYS else {}
+        whys = self._whys() if offline or (method.tests and ci.n_variables <= _FEW_WHYS) else {}
         self.data["details"] = self._gather(budget) | whys
 
     def place(self, start: Start) -> str:

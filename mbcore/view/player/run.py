@@ -11,6 +11,7 @@ import numpy as np
 
 from mbcore.blame.mistakes import mistakes
 from mbcore.explain import wording
+from mbcore.explain.evidence import shared_children
 from mbcore.explain.quiz import may_ask
 from mbcore.explain.wording.templates import places
 from mbcore.trace import INSIDE, Kind, Place, Step, Trace
@@ -114,7 +115,7 @@ class Run:
             "badge": _BADGES.get(step.kind),
             "nested": step.nested is not None,
             "quiz": self.outer is None and may_ask(step),
-            "via": "via" in facts and name(facts["via"]),
+            "via": [name(x) for x in shared_children(step)],
             "walk": walks.move(step),
         }
         if query := step.query:

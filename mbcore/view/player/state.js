@@ -11,7 +11,7 @@ function stateAfter(run, last) {
     const vars = step.vars ?? [];
     for (const name of step.to ? vars : []) {
       if (places.get(name) !== step.to) move(name, step.to), state.via.delete(name);
-      if (step.to === "spouse" && step.via) state.via.set(name, [...(state.via.get(name) ?? []), step.via]);
+      if (step.to === "spouse" && step.via) state.via.set(name, [...(state.via.get(name) ?? []), ...step.via]);
       if (step.badge) state.badges.set(name, step.badge);
     }
     for (const name of step.order ?? []) move(name, places.get(name));

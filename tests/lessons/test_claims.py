@@ -1,0 +1,326 @@
+"""Whatever the settings, a lesson says that its effect is absent, or all that it says is true.
+
+A lesson's sentences are cut into facts: tests, lists of names, and numbers. Each check below must
+unpack every one of them, and confirms it from the public functions and from networkx.
+"""
+
+import random
+import re
+from functools import cached_property
+
+import networkx as nx
+import numpy as np
+import pytest
+from sklearn.metrics import mutual_info_score
+
+import mbcore
+from mbcore.explain.wording.phrases import p_value
+from mbcore.lessons import LESSONS
+from mbcore.lessons.kit import ABSENT, Lab
+from mbcore.networks.truth import true_blanket
+from mbcore.view.course.question import Shown
+
+NAME = "\x02[^\x03]*\x03"
+NAMES = rf"{NAME}(?:, {NAME})*(?: and (?:{NAME}|\d+ more))?"
+FACT = re.compile(
+    rf"(?P<x>{NAME}) (?:still )?tells (?P<found>nothing|something)(?: more)? about (?P<y>{NAME})"
+    rf"(?: once (?P<given>{NAMES}) (?:is|are) known)?(?: \(p = (?P<p>[^)]+)\))?"
+    rf"|(?P<names>{NAMES})|(?<![\w−+])(?P<number>\d+(?:,\d{{3}})*(?:\.\d+)?)"
+)
+
+
+class Named:
+    """A list in a sentence, which may end in "and 3 more". It equals the whole list."""
+
+    def __init__(self, text):
+        self.first = re.findall("\x02([^\x03]*)\x03", text or "")
+        self.size = len(self.first) + sum(map(int, re.findall(r"(\d+) more$", text or "")))
+
+    def __eq__(self, names):
+        return {*self.first} <= {*names} and self.size == len(names)
+
+    def __repr__(self):
+        return f"{self.first} of {self.size}"
+
+
+class Run:
+    """One setting of the sidebar, and ways to ask about it that no lesson uses."""
+
+    def __init__(self, example, **common):
+        self.lab, self.common = Lab.of(example, **common), common | {"seed": example["seed"]}
+        self.network, self.data = self.lab.network, self.lab.problem.source
+        self.graph, self.target, self.k = self.network.graph, example["target"], self.lab.k
+        self.features = [n for n in self.lab.problem.ci.encoding.names if n != self.target]
+        self.neighbours = {*nx.all_neighbors(self.graph, self.target)}
+        self.blanket = {*nx.moral_graph(self.graph)[self.target]}
+
+    @cached_property
+    def frame(self):
+        return self.data.to_frame()
+
+    def select(self, method="dcmb", target=None, **options):
+        return mbcore.select(self.data, target or self.target, method, **self.common, **options)
+
+    def test(self, x, y, given=()):
+        oracle = {"test": "oracle"} if self.common.get("test") else {}
+        return mbcore.ci_test(self.data, x, y, given, **oracle)
+
+    def bits(self, name):
+        return mutual_info_score(self.frame[name], self.frame[self.target]) / np.log(2)
+
+    def f1(self, **k):
+        selected = {*self.select(**k).selected}
+        return round(2 * len(selected & self.blanket) / (len(selected) + len(self.blanket)), 2)
+
+    def facts(self, text):
+        """Confirm each test that a text quotes, and list those, its names and its numbers."""
+        facts = []
+        for fact in FACT.finditer(text):
+            if fact["x"]:
+                x, y, given = fact["x"][1:-1], fact["y"][1:-1], Named(fact["given"]).first
+                test, independent = self.test(x, y, given), fact["found"] == "nothing"
+                assert test.outcome == ("independent" if independent else "dependent")
+                assert fact["p"] == (None if self.common.get("test") else p_value(test.log_p))
+                facts.append(({x, y}, {*given}, independent))
+            elif fact["names"]:
+                names = Named(fact["names"])
+                facts.append(names.first[0] if names.size == 1 else names)
+            else:
+                facts.append(float(fact["number"].replace(",", "")))
+        return facts
+
+    def gain(self, facts):
+        k_or, k_and, *f1 = facts
+        assert {"k_or": k_or, "k_and": k_and} == self.k
+        assert f1 == list(dict.fromkeys([self.f1(k_or=0, k_and=0), self.f1(**self.k)]))
+
+
+def same(fact, names):
+    return [fact] == list(names) if isinstance(fact, str) else fact == names
+
+
+def blanket(run, asked, answer, told):
+    def dependent(given):
+        tests = {n: run.test(n, run.target, given).outcome for n in run.features if n not in given}
+        return [name for name in tests if tests[name] == "dependent"]
+
+    after_parents, after_children, size, among = told
+    assert asked == [run.target] and "other parents" in answer
+    assert after_parents == len(dependent([*run.graph.pred[run.target]]))
+    assert same(after_children, dependent([*run.neighbours]))
+    assert dependent([*run.blanket]) == []
+    assert (size, among) == (len(run.blanket), len(run.features))
+
+
+def spouse(run, asked, answer, told):
+    (pair, nothing, apart), child, again = asked
+    assert (nothing, apart, again) == (set(), True, child)
+    assert run.target in pair and pair <= {*run.graph.pred[child]}
+    assert told == [(pair, {child}, False)] and answer == "They become related"
+
+
+def idencpc(run, asked, answer, told):
+    name, rank, among, target, weaker = asked
+    assert (among, target, answer) == (len(run.features), run.target, weaker)
+    assert rank == 1 + sum(run.bits(n) > run.bits(name) + 1e-12 for n in run.features)
+    assert run.bits(name) > run.bits(weaker)
+    kept = run.select(k_or=0, k_and=0).neighbours
+    assert weaker in kept and name not in kept and name not in run.neighbours
+    ((pair, given, independent),) = told
+    assert pair == {name, target} and given and independent
+
+
+def rescue(run, asked, answer, told):
+    (pair, _, independent), name, target = asked
+    assert pair == {name, run.target} and independent and name in run.neighbours
+    assert name not in run.select(k_or=0, k_and=0).selected
+    assert target in run.select(target=name, k_or=0, k_and=0).neighbours and "Yes" in answer
+    assert told[0] == name in run.select(**run.k).neighbours
+    run.gain(told[1:])
+
+
+def expel(run, asked, answer, told):
+    name, target = asked
+    assert target == run.target and name not in run.neighbours and name in answer
+    assert name in run.select(k_or=0, k_and=0).neighbours
+    (pair, given, independent), removed, *gain = told
+    assert pair == {name, target} and independent
+    assert nx.is_d_separator(run.graph, name, target, given)
+    assert target not in run.select(target=name, k_or=0, k_and=0).neighbours
+    assert removed == name not in run.select(**run.k).selected
+    run.gain(gain)
+
+
+def too_much(run, asked, answer, told):
+    plain, both = run.select(k_or=0, k_and=0), run.select(**run.k)
+    false = {*both.neighbours} - {*plain.neighbours} - run.blanket
+    lost = ({*plain.neighbours} & run.neighbours) - {*both.selected}
+    for fact, names in zip(told[:-4], filter(None, [false, lost]), strict=True):
+        assert same(fact, names)
+    run.gain(told[-4:])
+    assert asked == list(run.k.values()) and told[-1] < told[-2] and "worse" in answer
+
+
+def determined(run, asked, answer, told):
+    name, target, parents, rows = asked
+    assert (target, rows) == (run.target, run.data.n_rows) and name in run.neighbours
+    assert same(parents, [*run.graph.pred[name]])
+    longer = run.network.sample(20_000, seed=99).to_frame()
+    assert longer.groupby([*run.graph.pred[name]], observed=True)[name].nunique().max() == 1
+    (pair, given, independent), fixed = told
+    assert pair == {fixed, target} and independent and {*run.graph.pred[name]} <= given
+    assert name in run.select(**run.k).removed and "removes" in answer
+
+
+def rows(run, asked, answer, told):
+    def errors(size):
+        data = run.network.sample(int(size), run.common["seed"])
+        found = mbcore.select_all(data, "dcmb", **run.common, **run.k).values()
+        sets = [({*r.selected}, true_blanket(r.truth, r.target)) for r in found]
+        return sum(len(t - s) for s, t in sets), sum(len(s - t) for s, t in sets)
+
+    missed, missed_later, false, false_later = told
+    assert list(map(errors, asked)) == [(missed, false), (missed_later, false_later)]
+    assert asked[1] == run.data.n_rows and "Missed" in answer
+    assert missed > false and missed > missed_later > false_later
+
+
+def relevance(run, asked, answer, told):
+    selected = {*run.select("mici").selected}
+    name, bits, best, *extra = told
+    assert asked == [run.target] and {answer} == {name} == run.blanket - selected
+    assert name not in run.neighbours and run.test(name, run.target).outcome == "independent"
+    assert (bits, best) == pytest.approx(
+        (run.bits(name), max(map(run.bits, run.features))), abs=1e-4
+    )
+    assert same(extra[0], selected - run.blanket) if extra else selected <= run.blanket
+
+
+def redundancy(run, asked, answer, told):
+    best, bits, target, weaker, fewer = asked
+    mici, gone = run.question.after
+    assert run.bits(best) == pytest.approx(max(map(run.bits, run.features))) and best in answer
+    frame, again = mici.data.to_frame(), f"{best} again"
+    assert 0 < (frame[best] != frame[again]).mean() < 0.01
+    assert bits == pytest.approx(
+        mutual_info_score(frame[again], frame[target]) / np.log(2), abs=1e-3
+    )
+    assert fewer == pytest.approx(run.bits(weaker), abs=1e-3)
+    assert told == [gone] and len({best, again} & {*mici.selected}) == 1
+    assert gone not in mici.selected and weaker in mici.selected
+    for one, other in ((best, again), (again, best)):
+        assert mbcore.ci_test(mici.data, one, target, [other]).outcome == "independent"
+
+
+def averaging(run, asked, answer, told):
+    name, again = asked
+    chances = run.select("posterior").probabilities
+    assert name == again and name in run.blanket - {*run.select(**run.k).selected}
+    rival = max((p for n, p in chances.items() if n not in run.blanket), default=0)
+    assert told == [round(chances[name], 2), round(rival, 2)]
+    assert 1 > told[0] > told[1] and "Uncertain" in answer
+
+
+def product(run, asked, answer, told):
+    assert asked == ["Coin", "Report", run.target, "Coin"] and answer == "Neither"
+    (pair, nothing, apart), coin, (again, given, still_apart) = told
+    assert pair == again == {"Report", run.target} and (nothing, given) == (set(), {coin})
+    assert apart and not still_apart and run.test(coin, run.target).outcome == "independent"
+    assert not {coin, "Report"} & {*run.select(**run.k).selected}
+    assert {coin, "Report"} <= {*run.question.after.result.selected}
+    signs = {n: 2 * run.frame[n].cat.codes - 1 for n in (coin, "Report", run.target)}
+    agreement = (signs["Report"] == signs[coin] * signs[run.target]).mean()
+    assert agreement == pytest.approx(0.9, abs=1.2 / len(run.frame) ** 0.5)
+
+
+CHECKS = {
+    "blanket": blanket,
+    "spouse": spouse,
+    "idencpc": idencpc,
+    "or": rescue,
+    "and": expel,
+    "too-much": too_much,
+    "determined": determined,
+    "rows": rows,
+    "relevance": relevance,
+    "redundancy": redundancy,
+    "averaging": averaging,
+    "product": product,
+}
+
+
+def shows(key, changes=(), **common):
+    """Check a lesson at these settings, and say whether it found its effect."""
+    run = Run(LESSONS[key].example | dict(changes), **common)
+    run.question = question = LESSONS[key].ask(run.lab)
+    assert Shown(question).data["before"]
+    if not question.choices:
+        assert question.text.startswith(ABSENT)
+        return False
+    if key == "product":  # It adds two columns.
+        run.data = question.after.result.problem.source
+    answer = question.choices[question.answer].replace("\x02", "").replace("\x03", "")
+    CHECKS[key](run, run.facts(question.text), answer, run.facts(question.reveal))
+    return True
+
+
+def sweep(key, count):
+    """Yield changes to a lesson's example, from the seed alone to everything at once."""
+    draw, example = random.Random(key), LESSONS[key].example
+    for _ in range(count):
+        seed = draw.choice([example["seed"], draw.randrange(100)])
+        changes = {"seed": seed, "rows": min(example["rows"], 5000)}
+        if draw.random() < 0.4:
+            changes["rows"] = draw.choice([30, 100, 300, 1000, 3000])
+        if draw.random() < 0.3:
+            changes |= {"k_or": draw.choice([0, 0.5, 1]), "k_and": draw.choice([0, 0.5, 1])}
+        if elsewhere := draw.random() < 0.25:
+            name = draw.choice(["lucas", "asia", "sachs", "child"])
+            target = draw.choice([*mbcore.load_network(name).variables])
+            changes |= {"data": name, "network": "", "hidden": (), "target": target}
+        now = example | changes
+        network = mbcore.parse_network(text) if (text := now.get("network")) else None
+        network = network or mbcore.load_network(now["data"])
+        data = network.sample(now["rows"], now["seed"], now.get("hidden", ()))
+        target, other = draw.sample([name for name in data.names if data.varies(name)], 2)
+        if elsewhere or draw.random() < 0.3 or not data.varies(now["target"]):
+            changes["target"] = target
+        elif other == now["target"]:
+            other = target
+        yield (
+            changes,
+            draw.choice([{}, {}, {"test": "oracle"}, {"keep": [other]}, {"exclude": [other]}]),
+        )
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_a_lesson_shows_its_effect_at_its_example(key):
+    assert shows(key)
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_a_lesson_is_true_or_absent_at_any_settings(key):
+    for changes, common in sweep(key, 30):
+        print(changes, common)
+        shows(key, changes, **common)
+
+
+@pytest.mark.parametrize(
+    ("key", "changes", "common"),
+    [
+        ("determined", {"rows": 1000, "target": "smoke"}, {}),
+        ("idencpc", {}, {"test": "oracle"}),
+        ("relevance", {}, {"test": "oracle"}),
+        ("redundancy", {}, {"keep": ["Coughing"]}),
+        ("blanket", {}, {"exclude": ["Allergy"]}),
+        ("or", {"k_or": 0}, {}),
+        ("and", {"k_and": 0}, {}),
+        ("spouse", {"target": "Yellow_Fingers"}, {}),
+    ],
+)
+def test_a_lesson_claims_nothing_where_it_does_not_happen(key, changes, common):
+    assert not shows(key, changes, **common)
+
+
+def test_the_test_that_is_quoted_is_the_one_that_discards():
+    assert shows("idencpc", {"seed": 23})
