@@ -8,6 +8,8 @@ from mbcore.ui.shell import frame
 with frame.page("Explore") as choice:
     blanket = parts.find(choice)
     with st.container():
-        reach = parts.header(choice, blanket)
-    parts.picture(choice, blanket, reach)
+        layout = parts.header(choice, blanket)
+    with st.container():
+        finish_picture = parts.picture(choice, blanket, layout)
     frame.tabs(parts.panels(choice, blanket))
+    finish_picture()

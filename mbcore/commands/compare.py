@@ -15,10 +15,11 @@ from __future__ import annotations
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mbcore.commands import arguments, output
+from mbcore.commands import arguments, output, roles
 from mbcore.errors import InputError
 from mbcore.methods import registry
 from mbcore.prediction.options import CLASSIFIERS
@@ -33,7 +34,8 @@ if TYPE_CHECKING:
 METHODS = ("dcmb", "iamb", "fbed", "mmmb", "pcmb", "bamb", "ccmb")
 NETWORK_ROWS = 1000
 _RANKED = ["f1", "precision", "recall", "features", "tests", "seconds"]
-_RANKED += [f"{name}.{kind}" for name in CLASSIFIERS for kind in ("accuracy", "balanced", "r2")]
+_KINDS = ("accuracy", "balanced", "r2", "concordance")
+_RANKED += [f"{name}.{kind}" for name in CLASSIFIERS for kind in _KINDS]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "data",
         nargs="*",
         metavar="DATA",
-        help="a table, a BIF file, a bundled network, or iris, wine, breast_cancer or digits",
+        help="a table, a network file, a bundled network, or iris, wine, breast_cancer or digits",
     )
     add(
         "-t",
@@ -102,6 +104,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_running(group, time_limit=60)
     arguments.add_options(parser, own=False)
+    roles.add_flags(parser)
     arguments.add_reading(parser)
 
 
@@ -178,11 +181,12 @@ def _experiment(args: argparse.Namespace) -> Experiment:
 
 def _load(name: str, args: argparse.Namespace) -> Any:
     from mbcore.networks.bundled import load_network
+    from mbcore.networks.formats import SUFFIXES
     from mbcore.reading import bundled_tables
 
     if name in bundled_tables.TABLES:
         return bundled_tables.load_table(name)
-    is_network = name.lower().endswith((".bif", ".bif.gz"))
+    is_network = name.lower().removesuffix(".gz").rpartition(".")[2] in SUFFIXES
     if is_network or not (Path(name).suffix or Path(name).is_file()):
         return load_network(name)
     return arguments.read(name, args)
@@ -226,7 +230,8 @@ def _sources(
         folds = read_folds(fold_files[i]) if i in fold_files else None
         columns = tuple(args.exclude), tuple(args.keep)
         named = (target,) if target else ()
-        sources += [Source(name, data, named, rows, folds, *columns) for rows in sizes]
+        source = Source(name, data, named, None, folds, *columns, roles=roles.options(args))
+        sources += [replace(source, rows=rows) for rows in sizes]
     return sources
 
 

@@ -148,7 +148,7 @@ class Comparison:
         """Return the figures on which `ranking` rests.
 
         A data set counts once every method has reached it, unless none has a figure there. Its
-        sizes are not independent, so they are averaged. A numeric target's R² takes the place of
+        sizes are not independent, so they are averaged. R² or concordance takes the place of
         accuracy. The constant guess would only inflate the statistic, and is left out.
 
         Parameters
@@ -166,7 +166,8 @@ class Comparison:
         table = {}
         for data in self.data_sets:
             cases, measured = self.sizes(data), self.figures(data)
-            here = figure if figure in measured else f"{figure.partition('.')[0]}.r2"
+            alike = (f"{figure.partition('.')[0]}.{kind}" for kind in ("r2", "concordance"))
+            here = next((name for name in (figure, *alike) if name in measured), figure)
             if all({*methods} <= {*self.summaries[case]} for case in cases):
                 means = [[self.mean(case, name, here) for name in methods] for case in cases]
                 table[data] = np.array(means, dtype=float).mean(axis=0)

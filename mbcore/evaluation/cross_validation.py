@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -12,11 +13,14 @@ import numpy as np
 
 from mbcore import clock, progress
 from mbcore.api import Table, as_dataset, select
+from mbcore.data.dataset import Dataset
+from mbcore.data.prepare import ARGUMENTS, prepare
 from mbcore.errors import InputError
 from mbcore.methods.sa_dcmb import Tuning
 from mbcore.prediction.classifiers import Holdout, holdouts
 from mbcore.prediction.folds import Folds, splits
 from mbcore.prediction.options import CLASSIFIER
+from mbcore.prediction.scores import skill
 from mbcore.problem import column_list
 from mbcore.result import Result
 
@@ -30,7 +34,8 @@ class Fold(NamedTuple):
     selected: list[str]
     figures: dict[str, float]
     """`features`, `tests` and `seconds` of the selection. Then for each classifier, such as `nb`:
-    `nb.seconds`, and either `nb.accuracy` and `nb.balanced` or, for a numeric target, `nb.r2`.
+    `nb.seconds`, and either `nb.accuracy` and `nb.balanced`, `nb.r2` for a numeric target, or
+    `nb.concordance` for a censored one.
     SA-DCMB adds the score of each walk's own winner, `nb.walk1` and so on. The best of those is
     the paper's figure, and is optimistic, being chosen on the test rows."""
 
@@ -72,7 +77,8 @@ def cross_validate(
     classifiers : sequence of str
         The models that predict from the selected features: "nb", "knn", "tree", "svm" or "mlp".
     folds : int, sequence of int, or splitter
-        The number of stratified folds, the fold of each row, or one of scikit-learn's splitters.
+        Their number, the fold of each row, or one of scikit-learn's splitters. Given a number, they
+        are stratified, keep groups whole and run forward in time.
     **options
         Those of `select`. The same `seed` gives the same folds.
 
@@ -88,10 +94,23 @@ def cross_validate(
     >>> ours["nb.accuracy"] > guess["nb.accuracy"]
     True
     """
-    data, classifiers = as_dataset(data), check_classifiers(classifiers)
+    data, classifiers = prepared(as_dataset(data), target, options), check_classifiers(classifiers)
     seed = options.get("seed", 0)
     folded = holdouts(data, target, splits(data, target, folds, seed), seed)
     return CrossValidation([run_fold(fold, method, classifiers, **options) for fold in folded])
+
+
+def prepared(data: Dataset, target: str, options: Mapping[str, Any]) -> Dataset:
+    """Settle a table's groups, time and event on all its rows, as `select` would."""
+    columns = {key: column_list(data, options.get(key)) for key in ("exclude", "keep")}
+    return prepare(data, target, **columns, **{k: options[k] for k in ARGUMENTS if k in options})
+
+
+def offered(data: Dataset, target: str, exclude: Any = (), keep: Any = ()) -> list[str]:
+    """List "all features": the columns that a method could select."""
+    exclude, keep = column_list(data, exclude), column_list(data, keep)
+    barred = {target, *exclude, *data.roles.given, *data.left_out.keys() - keep}
+    return [name for name in data.names if name not in barred]
 
 
 def read_folds(path: str | Path) -> np.ndarray:
@@ -130,15 +149,14 @@ def run_fold(holdout: Holdout, method: str, classifiers: Sequence[str], /, **opt
     """
     data, target = holdout.data, holdout.target
     if method == "constant":
-        return scored(holdout, [], classifiers)
+        return _scored(holdout, [], classifiers)
     if method == "all":
-        exclude, keep = (column_list(data, options.get(key)) for key in ("exclude", "keep"))
-        barred = {target, *exclude, *data.left_out.keys() - keep}
-        return scored(holdout, [name for name in data.names if name not in barred], classifiers)
+        every = offered(data, target, options.get("exclude"), options.get("keep"))
+        return _scored(holdout, every, classifiers)
     rows = holdout.training
     with clock.Stopwatch() as selecting:
         result = select(rows, target, method, **options)
-    fold = scored(holdout, result.selected, classifiers)
+    fold = _scored(holdout, result.features, classifiers)
     fold.figures.update(tests=float(result.n_tests), seconds=selecting.seconds)
     if (judge := result.options.get("classifier")) in classifiers:
         for i, walk in enumerate(_walks(result), 1):
@@ -146,20 +164,7 @@ def run_fold(holdout: Holdout, method: str, classifiers: Sequence[str], /, **opt
     return fold
 
 
-def scored(holdout: Holdout, features: list[str], classifiers: Sequence[str]) -> Fold:
-    """Score a list of features that was chosen without the holdout's test rows.
-
-    Parameters
-    ----------
-    holdout : Holdout
-    features : list of str
-    classifiers : sequence of str
-
-    Returns
-    -------
-    Fold
-        With no tests and no time for the selection.
-    """
+def _scored(holdout: Holdout, features: list[str], classifiers: Sequence[str]) -> Fold:
     figures = {"features": float(len(features)), "tests": 0.0, "seconds": 0.0}
     for classifier in classifiers:
         progress.tick()
@@ -182,12 +187,16 @@ def _walks(result: Result) -> list[list[str]]:
         return []
     own = {"correct_neighbours": result.options["correct_neighbours"]}
     return [
-        result.problem.select(result.target, "dcmb", False, k_or=k_or, k_and=k_and, **own).selected
+        result.problem.select(result.target, "dcmb", False, k_or=k_or, k_and=k_and, **own).features
         for k_or, k_and in map(tuning.setting, tuning.winners)
     ]
 
 
 def _scores(holdout: Holdout, features: list[str], classifier: str) -> dict[str, float]:
+    if holdout.data.roles.event is not None:
+        if math.isnan(value := skill(holdout, holdout.forecast(features, classifier)).value):
+            raise InputError("A fold holds no event, so it cannot be scored. Use fewer folds.")
+        return {"concordance": value}
     if holdout.numeric:
         return {"r2": holdout.score(features, classifier)}
     right = 1 - holdout.losses(features, classifier)

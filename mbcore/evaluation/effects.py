@@ -15,8 +15,10 @@ from mbcore.independence.registry import LIKELIHOOD_RATIO
 from mbcore.independence.tester import Tester
 
 if TYPE_CHECKING:
+    from mbcore.data.dataset import Dataset
     from mbcore.result import Result
 
+_STEPS = 12
 _RIVALS = 10
 """Stand-ins are sought among this many columns, those most like the feature."""
 _LEFT_OVER = 0.1
@@ -31,31 +33,32 @@ class Effect(NamedTuple):
     stand_ins: list[str]
 
 
-def effects(result: Result) -> dict[str, Effect]:
+def effects(result: Result, features: Sequence[str] | None = None) -> dict[str, Effect]:
     """Measure each selected feature with the likelihood-ratio test, whatever selected it.
 
     Parameters
     ----------
     result : Result
+    features : sequence of str, optional
+        A list to measure in place of the result's.
 
     Returns
     -------
     dict of str to Effect
-        For each selected feature, in the result's order.
+        For each feature, in the list's order.
     """
-    ci, settings = result.problem.ci, result.settings
-    if ci.encoding.test is not LIKELIHOOD_RATIO or ci.kept:
-        shaping = {key: settings[key] for key in ("alpha", "curves", "missing")}
-        ci = make_tester(result.data, test=LIKELIHOOD_RATIO.name, **shaping)
+    ci, features = result.problem.ci, result.features if features is None else features
+    if ci.encoding.test is not LIKELIHOOD_RATIO or result.kept:
+        ci = _tester(result, result.data)
     encoding, known = ci.encoding, result.stand_ins
     target = encoding.variable(result.target)
-    variables = {name: encoding.variable(name) for name in result.selected}
-    members = sorted({x for x in variables.values() if x is not None and x != target})
+    variables = {name: encoding.variable(name) for name in features}
+    members = sorted({x for x in variables.values() if x not in (None, target, *ci.kept)})
 
     found = {}
     for name in progress.steps(variables, "Measuring effects"):
         x, others = variables[name], known.get(name, [])
-        if x is None or target is None or x == target:
+        if x is None or target is None or x in (target, *ci.kept):
             whole = float(x is not None and x == target)
             found[name] = Effect(whole, whole, others)
             continue
@@ -64,6 +67,50 @@ def effects(result: Result) -> dict[str, Effect]:
         alone, added = _effect(ci, target, x, ()), _effect(ci, target, x, rest)
         found[name] = Effect(alone, added, list(dict.fromkeys([*others, *rivals])))
     return found
+
+
+def forward_gains(result: Result, members: Sequence[str], first: Sequence[str]) -> dict[str, float]:
+    """Order features by what each adds to those before it, by the likelihood-ratio test.
+
+    Parameters
+    ----------
+    result : Result
+        Gives the rows, the target and the test's settings.
+    members : sequence of str
+        The features to order.
+    first : sequence of str
+        Features that come before them all.
+
+    Returns
+    -------
+    dict of str to float
+        Best first, each with the share that it explains of what those before it leave. Past the
+        twelfth, that is of what the first twelve leave.
+    """
+    if not members:
+        return {}
+    rows = result.data.only([result.target, *members, *first, *result.data.roles.given])
+    ci = _tester(result, rows)
+    variables = {name: ci.encoding.variable(name) for name in (result.target, *first, *members)}
+    target, gains, found = variables[result.target], dict.fromkeys(members, 0.0), dict[str, float]()
+    while gains and len(found) <= _STEPS:
+        progress.tick()
+        given = {x for name in (*first, *found) if (x := variables[name]) not in (None, target)}
+        for name in gains:
+            if target is None or (x := variables[name]) in (None, target, *given, *ci.kept):
+                gains[name] = 0.0
+            elif (test := ci.test(target, x, sorted(given))).outcome is not Outcome.UNDECIDED:
+                gains[name] = 1 - math.exp(-max(0.0, test.statistic - test.df) / rows.n_rows)
+        best = max(gains, key=gains.__getitem__)
+        found[best] = gains.pop(best)
+    return found | dict(sorted(gains.items(), key=lambda item: -item[1]))
+
+
+def _tester(result: Result, data: Dataset) -> Tester:
+    shaping = {key: result.settings[key] for key in ("alpha", "curves", "missing")}
+    return make_tester(
+        data, test=LIKELIHOOD_RATIO.name, keep=data.roles.given, targets=[result.target], **shaping
+    )
 
 
 def _effect(ci: Tester, target: int, x: int, given: Sequence[int]) -> float:
@@ -92,7 +139,7 @@ def _stand_ins(ci: Tester, target: int, x: int, rest: list[int], members: list[i
     if ci.outcome(target, x, rest) is not Outcome.DEPENDENT:
         return []
     alike = ci.search(x)
-    alike.close([target, *members])
+    alike.close([target, *members, *ci.kept])
     alike.separate()
     most = _LEFT_OVER * _effect(ci, target, x, rest)
     return [

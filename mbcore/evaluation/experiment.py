@@ -14,9 +14,10 @@ import numpy as np
 from mbcore.api import split_options
 from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
-from mbcore.evaluation.cross_validation import BASELINES, check_classifiers
+from mbcore.evaluation.cross_validation import BASELINES, check_classifiers, prepared
 from mbcore.methods import registry
 from mbcore.methods.registry.spec import Option
+from mbcore.networks import truth
 from mbcore.networks.network import Network
 from mbcore.options import SEED, checked
 from mbcore.prediction.folds import Folds, Split, Splitter, splits
@@ -60,6 +61,13 @@ class Source:
     keep: tuple[str, ...] = ()
     tuned: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By contender's title, options that it takes on this source alone."""
+    roles: Mapping[str, Any] = field(default_factory=dict)
+    """`groups`, `time`, `lags` and `event`, as `select` takes them."""
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """The options of `select` that concern this table's columns."""
+        return {"exclude": self.exclude, "keep": self.keep, **self.roles}
 
     @property
     def n_rows(self) -> int:
@@ -87,17 +95,27 @@ class Source:
         shuffled = np.random.default_rng(seed).permutation(self.data.n_rows)
         return self.data.take(np.sort(shuffled[: self.n_rows]))
 
+    def prepared(self, seed: int) -> Dataset:
+        """Draw the rows, and settle their roles for the one target before any is held out."""
+        return prepared(self.draw(seed), self.targets[0], self.columns)
+
     def settings(self, seed: int) -> dict[str, Any]:
         """Describe the source, with one hash for its rows, its truth and its given folds."""
         data = self.draw(seed)
         edges = None if data.truth is None else sorted(data.truth.edges)
         if isinstance(self.folds, Splitter):
-            parts = splits(data, self.targets[0], self.folds)
+            parts = splits(self.prepared(seed), self.targets[0], self.folds)
             folds = [[rows.tolist() for rows in split] for split in parts]
         else:
             folds = None if self.folds is None else np.asarray(self.folds).tolist()
         digest = hashlib.sha256(repr((data.hash, edges, folds)).encode()).hexdigest()
         plain = {key: getattr(self, key) for key in ("name", "targets", "exclude", "keep", "tuned")}
+        where_any = {
+            "hidden": [] if data.truth is None else sorted(truth.hidden(data.truth)),
+            "roles": list(self.prepared(seed).roles.sentences) if len(self.targets) == 1 else [],
+            "lags": self.roles.get("lags"),
+        }
+        plain |= {key: value for key, value in where_any.items() if value}
         return {**plain, "rows": self.n_rows, "hash": digest}
 
 
@@ -205,7 +223,7 @@ class Experiment:
                             source,
                             seed,
                             entry.method,
-                            options | {"exclude": source.exclude, "keep": source.keep},
+                            options | source.columns,
                             check_classifiers(self.classifiers),
                             split,
                             self.time_limit,
@@ -254,7 +272,9 @@ class Experiment:
         if len(source.targets) != 1:
             raise InputError(f"Cross-validation needs one target in {source.name}. Name one.")
         given = self.repeats if source.folds is None else source.folds
-        return dict(enumerate(splits(data, source.targets[0], given, self.seed), 1))
+        return dict(
+            enumerate(splits(source.prepared(self.seed), source.targets[0], given, self.seed), 1)
+        )
 
     def _check(self) -> None:
         REPEATS.check(self.repeats)

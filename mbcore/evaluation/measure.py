@@ -44,7 +44,7 @@ def measure(cell: Trial) -> Row:
 
 def _attempt(cell: Trial) -> Row:
     try:
-        data = cell.source.draw(cell.seed)
+        data = (cell.source.draw if cell.split is None else cell.source.prepared)(cell.seed)
         figures, selected = clock.within(cell.time_limit, lambda: _run(cell, data))
     except clock.TimedOut:
         return Row(*cell.key, "timed out", f"Not finished in {cell.time_limit:g} s of CPU time.")

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mbcore.data.leaks import leaks
 from mbcore.errors import InputError
+from mbcore.evaluation.responses import Responses, responses
+from mbcore.evaluation.shortlist import Shortlist, shortlist
+from mbcore.evaluation.skill_curve import SkillCurve, skill_curve
 from mbcore.evaluation.trust import Trust, assess
 
 if TYPE_CHECKING:
@@ -15,27 +18,39 @@ if TYPE_CHECKING:
 class Review(NamedTuple):
     leaks: list[str]
     """Columns that all but determine the target, and were not kept on purpose."""
+    shortlist: Shortlist
+    responses: Responses
+    curve: SkillCurve | None
     trust: Trust | str
-    """The assessment, or why there is none."""
+    """The assessment, or why there is neither it nor a curve."""
 
 
-def review(result: Result, trust: Trust | bool = True) -> Review:
+def review(
+    result: Result,
+    trust: Trust | bool = True,
+    length: int | None = None,
+) -> Review:
     """Check a result for a report.
 
     Parameters
     ----------
     result : Result
     trust : Trust or bool
-        An assessment already made, or whether to make one.
+        An assessment already made, or whether to cross-validate at all.
+    length : int, optional
+        Where the list is cut, as by `shortlist`.
 
     Returns
     -------
     Review
     """
     suspects = [name for name in leaks(result.data, result.target) if name not in result.kept]
+    short = shortlist(result, length)
+    plain = suspects, short, responses(result.data, result.target, short.features)
     if trust is False:
-        return Review(suspects, "This was not assessed.")
+        return Review(*plain, None, "This was not assessed.")
     try:
-        return Review(suspects, assess(result) if trust is True else trust)
+        found = assess(result, length=length) if trust is True else trust
+        return Review(*plain, skill_curve(result, short.length), found)
     except InputError as error:
-        return Review(suspects, str(error))
+        return Review(*plain, None, str(error))

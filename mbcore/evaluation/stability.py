@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from mbcore import progress
-from mbcore.data.canonical import canonical_order
+from mbcore.evaluation.shortlist import features
+from mbcore.prediction import folds
 from mbcore.problem import Problem
 
 if TYPE_CHECKING:
@@ -20,7 +19,9 @@ SHARE = 2 / 3
 dependence to a test."""
 
 
-def selection_frequency(result: Result, subsamples: int) -> dict[str, float]:
+def selection_frequency(
+    result: Result, subsamples: int, length: int | None = None
+) -> dict[str, float]:
     """Return the share of subsamples that select each feature, commonest first.
 
     Where a subsample cannot tell two columns apart, selecting one counts for both.
@@ -30,34 +31,33 @@ def selection_frequency(result: Result, subsamples: int) -> dict[str, float]:
     result : Result
         Its method, settings and seed are used again.
     subsamples : int
-        How many to draw, each with `SHARE` of the rows.
+        How many to draw, each with `SHARE` of the rows, or of their groups or periods.
+    length : int, optional
+        Where each subsample's list is cut, as by `shortlist`.
 
     Returns
     -------
     dict of str to float
         Only the features that were selected at least once.
     """
-    data, target = result.problem.source, result.target
-    order = canonical_order(data)
-    rows = order[~data.missing(target)[order]]
-    rng, counts = np.random.default_rng(result.settings["seed"]), Counter[str]()
+    data, counts = result.data, Counter[str]()
+    parts = folds.subsamples(data, result.target, subsamples, SHARE, result.settings["seed"])
     for _ in progress.steps(range(subsamples), "Selecting on subsamples"):
-        part = data.take(np.sort(rng.permutation(rows)[: round(SHARE * len(rows))]))
-        again = repeated(result, part)
-        counts.update(_with_copies(again) if again else result.kept)
+        if again := repeated(result, data.take(next(parts))):
+            counts.update(_with_copies(again, features(again, length)))
     return {name: count / subsamples for name, count in counts.most_common()}
 
 
 def repeated(result: Result, part: Dataset) -> Result | None:
-    """Select again on some rows, unless the target is constant there, or repeats a kept column."""
-    problem = Problem(part, result.target, **result.problem.settings)
+    """Select again on part of `result.data`, unless the target is constant there, or is kept."""
+    problem = Problem(part, result.target, **result.problem.settings | {"exclude": ()})
     if problem.ci.encoding.variable(result.target) in (None, *problem.ci.kept):
         return None
     return problem.select(result.target, result.method, **result.options)
 
 
-def _with_copies(result: Result) -> list[str]:
-    encoding, names = result.problem.ci.encoding, result.selected
+def _with_copies(result: Result, names: list[str]) -> list[str]:
+    encoding = result.problem.ci.encoding
     if result.problem.has_copies:
         variables = [x for name in names if (x := encoding.variable(name)) is not None]
         names += [name for x in variables for name in encoding.copies(x) if name != result.target]

@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from mbcore import progress
 from mbcore.errors import InputError
-from mbcore.evaluation.cross_validation import (
-    BASELINES,
-    CrossValidation,
-    check_classifiers,
-    run_fold,
-    scored,
-)
+from mbcore.evaluation import shortlist
+from mbcore.evaluation.cross_validation import BASELINES, check_classifiers, offered, prepared
 from mbcore.evaluation.effects import effects
 from mbcore.evaluation.stability import repeated, selection_frequency
-from mbcore.methods.registry.spec import Option
+from mbcore.evaluation.verdict import prediction_verdict
+from mbcore.options import Option
+from mbcore.prediction import folds as folding
 from mbcore.prediction.classifiers import holdouts, title
-from mbcore.prediction.folds import Folds, assign_folds, splits
+from mbcore.prediction.folds import Folds, splits
+from mbcore.prediction.scores import Score, estimate, scores, skill_name
 from mbcore.words import listed
 
 if TYPE_CHECKING:
@@ -36,8 +36,10 @@ NO_LEVERS = (
 SELECTED = "Selected features"
 STEADY = 0.8
 """A feature is steady if this share of subsamples select it."""
-MODELS = ("nb", "knn")
-"""One adds the features' effects up; the other can follow curves and interactions."""
+PAST = "The past alone"
+"""What stands for a constant guess in a series."""
+MODELS = ("nb", "knn", "boosted")
+"""The first adds the features' effects up; the others can follow curves and interactions."""
 MOST_SCORED_ROWS = 20_000
 """Models are fitted and scored on a sample of about this many rows. Selection uses them all."""
 _OFTEN = 0.25
@@ -45,67 +47,37 @@ _FEWEST_ROWS = 20
 _SUBSAMPLES = Option("subsamples", int, 30, "", 2, 10_000)
 
 
+_Runs = dict[tuple[str, str], list[tuple[int, dict[str, Score]]]]
+"""By run and model, each fold's number of features and its scores."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Trust:
     """The figures of `assess`, and their `verdict`."""
 
     features: pd.DataFrame
-    """By name, steadiest first: `role`, `frequency`, `effect_alone`, `effect` and `stand_ins`."""
+    """By name, steadiest first: `role`, `frequency`, `effect_alone`, `effect` and `stand_ins`.
+    A kept column is not chosen, so it has no frequency."""
     others: dict[str, float]
     """The frequency of unlisted features that at least a quarter of the subsamples select."""
-    runs: dict[str, CrossValidation]
-    """For the selected features, all features and a constant guess, on the same folds."""
-    models: tuple[str, ...]
-    numeric: bool
+    accuracy: pd.DataFrame
+    """By run and model: the mean number of `features`, each of `figures`, and its error."""
+    figures: list[str]
+    """The verdict rests on the first: "auc", "r2" or "concordance"."""
+    prediction: str
+    """How the selection predicts, beside a guess and all features."""
+    folds: int
     subsamples: int
 
     @property
-    def figures(self) -> list[str]:
-        return ["r2"] if self.numeric else ["accuracy", "balanced"]
-
-    @property
-    def accuracy(self) -> pd.DataFrame:
-        """By run and model: the mean number of `features`, each of `figures`, and its error."""
-        rows = {}
-        for run, found in self.runs.items():
-            guess = run == BASELINES["constant"]
-            for model in self.models[:1] if guess else self.models:
-                row = {"features": found.means["features"]}
-                for figure in self.figures:
-                    values = np.array(found.values(f"{model}.{figure}"))
-                    row |= {figure: float(values.mean()), f"{figure}_error": _error(values)}
-                rows[run, "" if guess else title(model, self.numeric)] = row
-        return pd.DataFrame.from_dict(rows, orient="index")
-
-    def _compared(self, other: str, figure: str) -> int:
-        """Say whether the selection does clearly better (1) or worse (−1), each at its best."""
-        ours, theirs = (
-            max((self.runs[run].values(f"{model}.{figure}") for model in self.models), key=fmean)
-            for run in (SELECTED, other)
-        )
-        gain = np.subtract(ours, theirs)
-        # The folds share training rows, so their spread understates the error.
-        clear = abs(fmean(gain)) > max(3 * _error(gain), 0.005)
-        return int(np.sign(fmean(gain))) if clear else 0
-
-    @property
     def verdict(self) -> str:
-        """Sum the figures up in two sentences, which hold no name."""
-        every, guess = BASELINES["all"], BASELINES["constant"]
-        if all(self._compared(guess, figure) <= 0 for figure in self.figures):
-            predicts = "hardly better than a constant guess, if at all, so do not rely on the list"
-        else:
-            like = ("worse than", "about as well as", "better than")
-            predicts = (
-                "better than a constant guess, and "
-                f"{like[self._compared(every, self.figures[0]) + 1]} all features together"
-            )
-        verdict = f"On rows that it has not seen, this way of selecting predicts {predicts}."
-        if not len(self.features):
-            return verdict
-        steady = (self.features["frequency"] >= STEADY).sum()
+        """Sum the figures up in a few sentences, which hold no name."""
+        if not len(chosen := self.features["frequency"].dropna()):
+            return self.prediction
+        steady, kept = (chosen >= STEADY).sum(), len(self.features) - len(chosen)
+        besides = f" besides the {kept:,} that you kept" if kept else ""
         return (
-            f"{verdict} Of the {len(self.features):,} selected, {steady:,} "
+            f"{self.prediction} Of the {len(chosen):,} selected{besides}, {steady:,} "
             f"{'is' if steady == 1 else 'are'} chosen again in at least {STEADY:.0%} of subsamples."
         )
 
@@ -116,7 +88,12 @@ class Trust:
 
 
 def assess(
-    result: Result, *, subsamples: int = 30, folds: Folds = 5, classifiers: Sequence[str] = MODELS
+    result: Result,
+    *,
+    subsamples: int = 30,
+    folds: Folds = 5,
+    classifiers: Sequence[str] = MODELS,
+    length: int | None = None,
 ) -> Trust:
     """Repeat a result's whole procedure, from binning to selection, on parts of its rows.
 
@@ -130,6 +107,8 @@ def assess(
         The number of folds, the fold of each row, or one of scikit-learn's splitters.
     classifiers : sequence of str
         The models that predict from the features.
+    length : int, optional
+        Assess the list cut to so many features, as by `shortlist`.
 
     Returns
     -------
@@ -139,45 +118,89 @@ def assess(
     --------
     >>> import mbcore
     >>> data = mbcore.load_network("lucas").sample(2000, seed=0)
-    >>> trust = assess(mbcore.select(data, "Lung_cancer"))
+    >>> trust = assess(mbcore.select(data, "Lung_cancer", "dcmb"))
     >>> float(trust.features.loc["Smoking", "frequency"])
     1.0
     """
-    data, target = result.problem.source, result.target
     subsamples, models = _SUBSAMPLES.check(subsamples), check_classifiers(classifiers) or MODELS
-    _check(result)
-    runs = _cross_validate(result, folds, models)
-    frequency, found, roles = selection_frequency(result, subsamples), effects(result), result.roles
+    check_assessable(result)
+    names = shortlist.features(result, length)
+    runs, frequency = (
+        _cross_validate(result, folds, models, length),
+        selection_frequency(result, subsamples, length),
+    )
+    found, roles = effects(result, names), result.roles
+    frequency |= dict.fromkeys(result.kept, math.nan)
     features = pd.DataFrame(
-        [(roles[name], frequency.get(name, 0.0), *effect) for name, effect in found.items()],
+        [(roles.get(n, "selected"), frequency.get(n, 0.0), *effect) for n, effect in found.items()],
         index=pd.Index(list(found), name="feature"),
         columns=["role", "frequency", "effect_alone", "effect", "stand_ins"],
     ).sort_values(["frequency", "effect"], ascending=False)
     covered = {*found, *(name for effect in found.values() for name in effect.stand_ins)}
     others = {name: f for name, f in frequency.items() if f >= _OFTEN and name not in covered}
-    return Trust(features, others, runs, models, data.is_numeric(target), subsamples)
+
+    figure, each_fold = skill_name(result.data, result.target), next(iter(runs.values()))
+    best = [_best(runs, run, figure) for run in dict.fromkeys(run for run, _ in runs)]
+    prediction = prediction_verdict(*best, figure=figure, roles=result.data.roles, empty=not names)
+    figures = list(each_fold[0][1])
+    return Trust(features, others, _table(runs), figures, prediction, len(each_fold), subsamples)
 
 
 def _cross_validate(
-    result: Result, folds: Folds, models: Sequence[str]
-) -> dict[str, CrossValidation]:
-    """Select without each fold, and score that selection and the baselines on it."""
-    data, target, settings = result.problem.source, result.target, result.problem.settings
-    seed = settings["seed"]
+    result: Result, folds: Folds, models: Sequence[str], length: int | None
+) -> _Runs:
+    """Select without each fold, and score that selection, all features and a guess on it."""
+    data, target, seed = result.data, result.target, result.settings["seed"]
+    every, guess = (
+        offered(data, target, keep=result.kept),
+        PAST if data.roles.given else BASELINES["constant"],
+    )
     sample = np.ones(data.n_rows, dtype=bool)
-    if (parts := result.data.n_rows // MOST_SCORED_ROWS) > 1:
-        sample = assign_folds(data, target, parts, seed ^ 1) == 1
+    if data.n_rows >= 2 * MOST_SCORED_ROWS:
+        (rows,) = folding.subsamples(data, target, 1, MOST_SCORED_ROWS / data.n_rows, seed ^ 1)
+        sample = np.isin(np.arange(data.n_rows), rows)
 
-    runs = {name: CrossValidation([]) for name in (SELECTED, *BASELINES.values())}
-    for holdout in holdouts(data, target, splits(data, target, folds, seed), seed):
+    runs: _Runs = defaultdict(list)
+    for holdout in holdouts(
+        data, target, splits(data, target, _of_rows_in_use(result, folds), seed), seed
+    ):
         again, judge = repeated(result, holdout.training), holdout.among(sample)
-        runs[SELECTED].folds.append(scored(judge, again.selected if again else result.kept, models))
-        for key, name in BASELINES.items():
-            runs[name].folds.append(run_fold(judge, key, models, **settings))
+        selected = shortlist.features(again, length) if again else result.kept
+        for run, names in ((SELECTED, selected), (BASELINES["all"], every), (guess, [])):
+            same = run == BASELINES["constant"]  # Every model makes the same constant guess.
+            for model in models[:1] if same else models:
+                progress.tick()
+                found = scores(judge, judge.forecast(names, model))
+                runs[run, "" if same else title(model, judge.numeric)].append((len(names), found))
     return runs
 
 
-def _check(result: Result) -> None:
+def _of_rows_in_use(result: Result, folds: Folds) -> Folds:
+    """Shorten folds that are given for every row of the table to the rows that were used."""
+    source, target = result.problem.source, result.target
+    if source.n_rows == result.data.n_rows or np.asarray(folds).shape != (source.n_rows,):
+        return folds
+    return np.asarray(folds)[~prepared(source, target, result.settings).missing(target)]
+
+
+def _best(runs: _Runs, run: str, figure: str) -> list[Score]:
+    """Return a run's scores in each fold, with the model that suits it best."""
+    each = [[found[figure] for _, found in folds] for (r, _), folds in runs.items() if r == run]
+    return max(each, key=lambda folds: estimate(folds).mean)
+
+
+def _table(runs: _Runs) -> pd.DataFrame:
+    rows = {}
+    for key, folds in runs.items():
+        rows[key] = {"features": fmean(count for count, _ in folds)}
+        for figure in folds[0][1]:
+            mean, error = estimate([found[figure] for _, found in folds])
+            rows[key] |= {figure: mean, f"{figure}_error": error}
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def check_assessable(result: Result) -> None:
+    """Refuse, with the reason, a result whose rows cannot be cross-validated."""
     if not result.problem.ci.encoding.test.reads_rows:
         raise InputError("The oracle reads no rows, so there is nothing to assess. Choose a test.")
     counts = result.data.to_frame([result.target])[result.target].value_counts()
@@ -186,7 +209,3 @@ def _check(result: Result) -> None:
             f"Too few rows to assess the list. It takes {_FEWEST_ROWS} with a value of "
             f"{result.target!r}, and two outside its commonest value."
         )
-
-
-def _error(values: np.ndarray) -> float:
-    return stdev(values.tolist()) / math.sqrt(len(values))

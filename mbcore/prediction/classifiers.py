@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mbcore import progress
-from mbcore.data.dataset import MISSING, Dataset
+from mbcore.data.dataset import Dataset
+from mbcore.data.survival import martingale_residuals
 from mbcore.errors import InputError
-from mbcore.prediction.folds import Split
+from mbcore.prediction import boosting, models
+from mbcore.prediction.folds import Split, cases
 from mbcore.prediction.options import CLASSIFIER, CLASSIFIERS
 
 Rows = np.ndarray | Sequence[int]
 
-NEIGHBOURS = 10
-MOST_LEVELS = 100
-"""A category gives scikit-learn one indicator for each of at most this many commonest levels."""
 MOST_SVM_ROWS = 5_000
 """An SVM's cost is quadratic in the rows, so it is fitted on a sample of this many."""
 _BATCH = 2_000
+_Ask = Callable[[Any, np.ndarray], np.ndarray]
 
 
 def title(classifier: Any, numeric: bool = False) -> str:
@@ -48,8 +48,9 @@ class Holdout:
     """One split of a table, on which any number of feature sets and classifiers can be scored.
 
     `train` and `test` are row positions or masks; rows that lack the target are dropped. A
-    classifier is a key of `CLASSIFIERS` or a scikit-learn estimator. Nothing is learnt from the
-    test rows.
+    classifier is a key of `CLASSIFIERS` or a scikit-learn estimator. No model reads the test rows'
+    target. Each also sees the target's past, where `data.roles` gives it. For a censored time, the
+    simple models predict its martingale residual.
 
     >>> import mbcore
     >>> data = mbcore.load_network("lucas").sample(1000, seed=0)
@@ -70,14 +71,27 @@ class Holdout:
                 f"Too few rows have a value of {target!r} both to fit a model and to score it. "
                 "Use more rows, or fewer folds."
             )
-        values = data.column(target)
-        self._taught, self.actual = values[self.train], values[self.test]
+        self._taught, self.actual = self._outcomes(self.train), self._outcomes(self.test)
         self._evidence: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+
+    def _outcomes(self, rows: np.ndarray) -> np.ndarray:
+        values, event = self.data.column(self.target)[rows], self.data.roles.event
+        return values if event is None else martingale_residuals(values, event[rows])
 
     @property
     def training(self) -> Dataset:
         """The table of the training rows."""
         return self.data.take(self.train)
+
+    @cached_property
+    def cases(self) -> np.ndarray:
+        """For each test row, the number of the independent case that it is part of."""
+        return np.unique(cases(self.data)[self.test], return_inverse=True)[1]
+
+    @cached_property
+    def guess(self) -> np.ndarray:
+        """The forecast from no features: the training mean, or in a series the past's."""
+        return self.forecast(())
 
     def among(self, rows: np.ndarray) -> Holdout:
         """Return the same split of only the rows that a mask marks."""
@@ -102,14 +116,40 @@ class Holdout:
 
         With no features, the prediction is the training rows' mean or commonest class.
         """
-        classifier, names = CLASSIFIER.check(classifier), sorted(set(features))
+        classifier, names = CLASSIFIER.check(classifier), self._names(features)
+        if self.numeric:
+            return self.forecast(names, classifier)
+        if classifier in ("nb", "boosted") or self._needs_no_model(names):
+            return self.forecast(names, classifier).argmax(axis=1)
+        return self._fitted(names, classifier, _predictions)
+
+    def forecast(self, features: Iterable[str], classifier: Any = "nb") -> np.ndarray:
+        """Predict the test rows, as numbers or with a probability for each of the target's codes.
+
+        For a censored time, a higher number means an earlier event.
+        """
+        classifier, names = CLASSIFIER.check(classifier), self._names(features)
+        if classifier == "boosted" and not self._needs_no_model(names):
+            return boosting.predict(self.data, self.target, names, self.train, self.test)
+        if self.numeric and not names:
+            return np.full(len(self.test), self._taught.mean())
+        if self.numeric:
+            return self._fitted(names, classifier, _predictions)
+        chances = np.zeros((len(self.test), self._column(self.target)[1] or 0))
+        if classifier == "nb" or self._needs_no_model(names):
+            chances[:, self._classes[0]] = self._naive_bayes(names)
+        else:
+            chances[:, self._classes[0]] = self._fitted(names, classifier, models.probabilities)
+        return chances
+
+    def _names(self, features: Iterable[str]) -> list[str]:
+        names = sorted({*features, *self.data.roles.given})
         if self.target in names:
             raise InputError(f"{self.target!r} is the target, so it cannot be a feature too.")
-        if not self.numeric and (classifier == "nb" or not names or len(self._classes[0]) == 1):
-            return self._naive_bayes(names)
-        if not names:
-            return np.full(len(self.test), self._taught.mean())
-        return self._fitted(names, classifier)
+        return names
+
+    def _needs_no_model(self, names: list[str]) -> bool:
+        return not names or (not self.numeric and len(self._classes[0]) == 1)
 
     def _column(self, name: str) -> tuple[np.ndarray, int | None]:
         """Return a column's values, and its number of levels if it is a category."""
@@ -124,7 +164,7 @@ class Holdout:
         return classes, places
 
     def _naive_bayes(self, names: list[str]) -> np.ndarray:
-        """Predict as `CategoricalNB` does when told every level. A missing value says nothing."""
+        """Weigh the classes as `CategoricalNB` does when told every level. A gap says nothing."""
         classes, places = self._classes
         joint = np.tile(np.log(np.bincount(places)), (len(self.test), 1))
         for name in names:
@@ -132,14 +172,14 @@ class Holdout:
                 progress.tick()
                 codes, levels = self._column(name)
                 if levels is None:
-                    codes, levels = _binned(codes, self.train)
-                table = _log_frequencies(codes[self.train], levels, places, len(classes))
+                    codes, levels = models.binned(codes, self.train)
+                table = models.log_frequencies(codes[self.train], levels, places, len(classes))
                 self._evidence[name] = table, codes[self.test]
             table, seen = self._evidence[name]
             joint += table.take(seen, axis=0)
-        return classes[joint.round(9).argmax(axis=1)]
+        return models.softmax(joint.round(9))
 
-    def _fitted(self, names: list[str], classifier: Any) -> np.ndarray:
+    def _fitted(self, names: list[str], classifier: Any, ask: _Ask) -> np.ndarray:
         from sklearn.exceptions import ConvergenceWarning
 
         train, taught = self.train, self._taught
@@ -150,15 +190,15 @@ class Holdout:
             train, taught = train[sample], taught[sample]
         rows = np.concatenate([train, self.test])
         columns = (self._column(name) for name in names)
-        matrix = np.hstack([_inputs(v[rows], levels, len(train)) for v, levels in columns])
-        model = _estimator(classifier, self.numeric, len(train), self.seed)
+        matrix = np.hstack([models.inputs(v[rows], levels, len(train)) for v, levels in columns])
+        model = models.estimator(classifier, self.numeric, len(train), self.seed)
         predicted = []
         try:
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 model.fit(matrix[: len(train)], taught)
             for start in range(len(train), len(rows), _BATCH):
                 progress.tick()
-                predicted.append(model.predict(matrix[start : start + _BATCH]))
+                predicted.append(ask(model, matrix[start : start + _BATCH]))
         except ValueError as error:
             raise InputError(
                 f"{title(classifier, self.numeric)} cannot be fitted to these rows: {error} "
@@ -167,75 +207,5 @@ class Holdout:
         return np.concatenate(predicted)
 
 
-def _log_frequencies(codes: np.ndarray, levels: int, places: np.ndarray, n: int) -> np.ndarray:
-    """Return ln P(level | class) with one added to each count. A last row of 0 serves `MISSING`."""
-    counts = np.bincount((codes + np.intp(1)) * n + places, minlength=(levels + 1) * n)
-    smoothed = counts.reshape(-1, n)[1:] + 1.0
-    table = np.zeros((levels + 1, n))
-    table[:-1] = np.log(smoothed / smoothed.sum(axis=0))
-    return table
-
-
-def _binned(values: np.ndarray, train: np.ndarray) -> tuple[np.ndarray, int]:
-    """Cut a number at quantiles of the training rows, which no skew or outlier can mislead."""
-    taught = values[train][~np.isnan(values[train])]
-    bins = min(10, max(3, round(len(taught) ** (1 / 3))))
-    edges = np.unique(np.quantile(taught, np.arange(1, bins) / bins)) if len(taught) else taught
-    # A cut at the largest value parts nothing, so a column that is mostly there is cut below it.
-    edges = np.minimum(edges, np.nextafter(taught.max(initial=-np.inf), -np.inf))
-    return np.where(np.isnan(values), MISSING, np.searchsorted(edges, values)), len(edges) + 1
-
-
-def _inputs(values: np.ndarray, levels: int | None, n_train: int) -> np.ndarray:
-    """Standardise a number, or give a category indicators, by its first `n_train` values.
-
-    Whatever is missing, or was not seen among those, becomes zero.
-    """
-    taught = values[:n_train]
-    if levels is None:
-        taught = taught[~np.isnan(taught)]
-        if not len(taught) or taught.min() == taught.max():
-            return np.zeros((len(values), 1), np.float32)
-        size = np.abs(taught).max()  # The squares could overflow.
-        values, taught = values[:, None] / size, taught / size
-        return np.nan_to_num((values - taught.mean()) / taught.std()).astype(np.float32)
-    counts = np.bincount(taught[taught >= 0], minlength=1)
-    common = np.sort(np.argsort(-counts, kind="stable")[:MOST_LEVELS])
-    return ((values[:, None] == common) & (counts[common] > 0)).astype(np.float32)
-
-
-def _estimator(classifier: Any, numeric: bool, n_rows: int, seed: int) -> Any:
-    """Return an unfitted model, seeded wherever it has no seed of its own."""
-    from sklearn.base import clone, is_classifier, is_regressor
-
-    model = _named(classifier, numeric, n_rows) if isinstance(classifier, str) else classifier
-    if not hasattr(model, "get_params") or isinstance(model, type):
-        raise InputError(f"{model!r} is not a scikit-learn estimator. Pass one, such as SVC().")
-    if not (is_regressor if numeric else is_classifier)(model):
-        kind, needed = ("a quantity", "regressor") if numeric else ("a category", "classifier")
-        raise InputError(f"The target is {kind}, and {title(model)} is no {needed}. Pass one.")
-    unseeded = [k for k, v in model.get_params().items() if "random_state" in k and v is None]
-    return clone(model).set_params(**dict.fromkeys(unseeded, seed))
-
-
-def _named(name: str, numeric: bool, n_rows: int) -> Any:
-    from sklearn import compose, linear_model, neighbors, neural_network, preprocessing, svm, tree
-
-    k = min(NEIGHBOURS, n_rows)
-    if not numeric:
-        return {
-            "knn": neighbors.KNeighborsClassifier(k),
-            "tree": tree.DecisionTreeClassifier(),
-            "svm": svm.SVC(),
-            "mlp": neural_network.MLPClassifier((32,), learning_rate_init=0.01, tol=1e-3),
-        }[name]
-    regressor = {
-        "nb": linear_model.Ridge(),
-        "knn": neighbors.KNeighborsRegressor(k),
-        "tree": tree.DecisionTreeRegressor(min_samples_leaf=5),
-        "svm": svm.SVR(),
-        "mlp": neural_network.MLPRegressor(
-            hidden_layer_sizes=(32,), learning_rate_init=0.01, tol=1e-3
-        ),
-    }[name]
-    return compose.TransformedTargetRegressor(regressor, transformer=preprocessing.StandardScaler())
+def _predictions(model: Any, matrix: np.ndarray) -> np.ndarray:
+    return model.predict(matrix)

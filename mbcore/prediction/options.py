@@ -8,6 +8,7 @@ CLASSIFIERS = {
     "tree": "decision tree",
     "svm": "SVM",
     "mlp": "MLP",
+    "boosted": "boosted trees",
 }
 CLASSIFIER = Option(
     "classifier",

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mbcore.errors import unknown
+from mbcore.evaluation import shortlist
+from mbcore.evaluation.review import Review, review
 from mbcore.networks.structure import each_edge
+from mbcore.view import summary
 from mbcore.view.graph.blanket import Blanket
 from mbcore.view.graph.mici import Analysis
 from mbcore.view.graph.svg import svg, xml_safe
@@ -39,11 +43,17 @@ KINDS = {
 }
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_HARMLESS = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?%?|[+-][+/-]*", re.ASCII)
+"""A number, or signs with nothing to work on, as laboratories write them."""
 
 
 def export(
-    result: Result, kind: str, *, trust: Trust | bool = True, origin: Origin | None = None
+    result: Result,
+    kind: str,
+    *,
+    trust: Trust | Review | bool = True,
+    origin: Origin | None = None,
+    length: int | None = None,
 ) -> bytes:
     """Return the content of one of the `KINDS` of file.
 
@@ -52,10 +62,12 @@ def export(
     result : Result
     kind : str
         "list", "table", "svg", "graphml", "dot", "report" or "code".
-    trust : Trust or bool
-        For the report: an assessment already made, or whether to make one.
+    trust : Trust, Review or bool
+        For the report: an assessment or a whole review already made, or whether to make one.
     origin : Origin, optional
         Tells the report and the code where the rows came from.
+    length : int, optional
+        Cut the ranked list to so many features. The graphs still show all that were selected.
 
     Returns
     -------
@@ -69,18 +81,21 @@ def export(
     [b'feature', b'role']
     """
     if kind == "list":
-        return csv_bytes(_list(result))
+        return csv_bytes(_list(result, shortlist.features(result, length)))
     if kind == "table":
-        return csv_bytes(result.problem.source.to_frame([*result.selected, result.target]))
+        return csv_bytes(_table(result, shortlist.features(result, length)))
     if kind == "report":
-        from mbcore.evaluation.review import review
         from mbcore.view.report import report
 
-        text = report(result, review(result, trust), origin)
+        found = trust if isinstance(trust, Review) else review(result, trust, length)
+        text = report(result, found, _code(result, origin, length), origin)
     elif kind == "code":
-        text = script(result, origin)
+        text = _code(result, origin, length)
     elif kind == "svg":
-        text = svg((Analysis if result.method == "mici" else Blanket)(result).panels())
+        text = svg(
+            (Analysis if result.method == "mici" else Blanket)(result).panels(),
+            note=summary.arrows(result),
+        )
     elif kind in ("graphml", "dot"):
         text = (_graphml if kind == "graphml" else _dot)(_graph(result))
     else:
@@ -108,20 +123,37 @@ def _column(values: pd.Series) -> pd.Series:
     if values.dtype.kind == "f":
         whole = ((values == np.floor(values)) & (values.abs() < 2**53) | values.isna()).all()
         return values.astype("Int64") if whole else values
-    return values if values.dtype.kind in "biu" else values.map(_inert, na_action="ignore")
+    return values if values.dtype.kind in "biuM" else values.map(_inert, na_action="ignore")
 
 
 def _inert(value: object) -> str:
-    text = str(value)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
 
 
-def _list(result: Result) -> pd.DataFrame:
-    names, unverified = result.selected, result.unverified
+def _table(result: Result, features: list[str]) -> pd.DataFrame:
+    """Return the user's own rows, with the columns that give their roles, to be analysed again."""
+    roles = result.data.roles
+    names = [*(role.column for role in roles.stated.values()), *map(roles.source, features)]
+    columns = dict.fromkeys(name for name in (*names, result.target) if name is not None)
+    return result.problem.source.to_frame(columns, as_written=True)
+
+
+def _code(result: Result, origin: Origin | None, length: int | None) -> str:
+    cut = (
+        "\n# The list was then cut short.\n"
+        "from mbcore.evaluation.shortlist import shortlist\n\n"
+        f"print(shortlist(result, {length}).features)\n"
+    )
+    return script(result, origin) + ("" if length is None else cut)
+
+
+def _list(result: Result, names: list[str]) -> pd.DataFrame:
+    unverified = result.unverified
     via, stand_ins = result.via, result.stand_ins
     columns: dict[str, list] = {
         "feature": names,
-        "role": list(map(result.roles.get, names)),
+        "role": [result.roles.get(name, "selected") for name in names],
         "unverified": [name in unverified for name in names],
         "found_through": [" | ".join(via.get(name, ())) for name in names],
         "stand_ins": [" | ".join(stand_ins.get(name, ())) for name in names],
@@ -140,6 +172,8 @@ def _graph(result: Result) -> nx.DiGraph:
         attributes["role"] = roles.get(name, "not selected")
         if name in probabilities:
             attributes["probability"] = probabilities[name]
+    if assumed := summary.arrows(result):
+        graph.graph["assumption"] = assumed
     for (a, b), attributes in graph.edges.items():
         attributes["undirected"] = graph.has_edge(b, a)
     return graph
@@ -158,6 +192,8 @@ def _dot(graph: nx.DiGraph) -> str:
 
     styles = {"target": "bold,filled", "spouse": "rounded", "not selected": "dotted"}
     lines = ["digraph blanket {", "  node [shape=box];"]
+    if assumed := graph.graph.get("assumption"):
+        lines.append(f"  graph [label={quoted(textwrap.fill(assumed))}];")
     for name, role in graph.nodes(data="role"):
         style = styles.get(role, "solid")
         lines.append(f'  {quoted(name)} [label={quoted(name)}, role="{role}", style="{style}"];')

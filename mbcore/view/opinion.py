@@ -1,4 +1,4 @@
-"""Another method's selection beside the blanket probabilities, and which method to prefer."""
+"""Another method's selection beside the blanket probabilities."""
 
 from __future__ import annotations
 
@@ -48,9 +48,3 @@ def opinion(result: Result, second: Result) -> Opinion:
         [name for name in order if name in theirs and name not in ours],
         [name for name in order if name in ours and name not in theirs],
     )
-
-
-ADVICE = (
-    "Where the true graph is known, Posterior finds blankets more accurately on average than DCMB "
-    "at its best setting, and says how sure it is."
-)

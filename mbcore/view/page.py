@@ -13,12 +13,12 @@ from mbcore.view.document import document
 from mbcore.view.graph import svg
 
 
-def page(title: str, lead: str, sections: Iterable[str], script: str = "") -> str:
+def page(title: str, lead: str, sections: Iterable[str], script: str = "", style: str = "") -> str:
     """Return a page that follows the reader's theme, prints well, and fetches nothing.
 
     `script` is code of our own. Without it, the page is forbidden to run any.
     """
-    style = Path(__file__).with_name("page.css").read_text("utf-8")
+    style += Path(__file__).with_name("page.css").read_text("utf-8")
     body = (
         f"<header><small>Markov Blanket Explorer</small><h1>{escape(title)}</h1>{paragraph(lead)}"
         f"</header><main>{''.join(sections)}</main>"

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
+from mbcore.evaluation.cross_validation import offered
 from mbcore.methods.registry import METHODS
 from mbcore.view.graph.blanket import MOST, Blanket
 from mbcore.view.vocabulary import MARKS
 from mbcore.words import listed
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from mbcore.result import Result
 
 Names = Callable[[Sequence[str], int], str]
 """Joins at most so many names, in whatever way keeps them safe where they will be shown."""
@@ -24,14 +31,14 @@ def title(method: str, target: str) -> str:
     return f"{'The Markov blanket of' if METHODS[method].causal else 'Features for'} {target}"
 
 
-def headline(blanket: Blanket, names: Names = listed) -> str:
-    """Say what was found, what was wrong, and what the corrections did."""
+def headline(blanket: Blanket, names: Names = listed, cut: int | None = None) -> str:
+    """Say what was found, what was wrong, what the corrections did, and where it was `cut`."""
     result, selected, true = blanket.result, blanket.selected, blanket.true
     method, target = METHODS[result.method].title, names([result.target], 1)
     if not selected:
         parts = [f"{method} selects nothing.", _why_empty(blanket, target)]
     elif true is None:
-        n_features = len(result.data.names) - len(result.data.left_out) - 1
+        n_features = len(offered(result.data, result.target, keep=result.kept))
         parts = [f"{method} selects {len(selected):,} of {n_features:,} features for {target}."]
     elif true == set(selected):
         parts = [f"{method} finds exactly the true blanket."]
@@ -39,6 +46,8 @@ def headline(blanket: Blanket, names: Names = listed) -> str:
         hits = len(true & set(selected))
         some = f"{hits:,} of the {len(true):,} true members"
         parts = [f"{method} finds {'every true member' if true and hits == len(true) else some}."]
+    if cut is not None:
+        parts.append(f"You cut the list to {cut:,}.")
     if true is not None:
         if missed := sorted(true - set(selected)):
             parts.append(f"It misses {names(missed, 3)}.")
@@ -53,6 +62,20 @@ def headline(blanket: Blanket, names: Names = listed) -> str:
     if blanket.unverified:
         parts.append(f"Too few rows leave {len(blanket.unverified):,} unverified.")
     return " ".join(parts)
+
+
+def arrows(result: Result) -> str:
+    """Say what a method's own arrows assume, unless there is a true graph to judge them by."""
+    if result.truth is not None or not (result.probabilities or _has_arrows(result.graph)):
+        return ""
+    return (
+        f"Directions are {METHODS[result.method].title}'s reading, not facts: they assume no "
+        "hidden common cause, no feedback, and that the rows revealed every link."
+    )
+
+
+def _has_arrows(graph: nx.DiGraph) -> bool:
+    return any(not graph.has_edge(b, a) for a, b in graph.edges)
 
 
 def _why_empty(blanket: Blanket, target: str) -> str:
@@ -71,7 +94,7 @@ def _why_empty(blanket: Blanket, target: str) -> str:
             f"The likeliest feature has a probability of {max(blanket.probabilities.values()):.2f}."
         )
     if not METHODS[result.method].tests:
-        return f"No feature scored well enough as a predictor of {target}."
+        return f"No feature predicts {target} well enough to earn a place."
     return (
         f"No column's link to {target} held up in {result.data.n_rows:,} rows. "
         "More rows, or a larger α, may show a weak one."
@@ -79,9 +102,9 @@ def _why_empty(blanket: Blanket, target: str) -> str:
 
 
 def figures(blanket: Blanket) -> dict[str, str]:
-    """Return the scores against the truth, or else the size of the blanket."""
+    """Return the scores against the truth, if there is one."""
     if blanket.score is None:
-        return {"selected": f"{len(blanket.selected):,}"}
+        return {}
     scores = zip(("precision", "recall", "F1"), blanket.score, strict=True)
     return {label: f"{value:.2f}" for label, value in scores}
 

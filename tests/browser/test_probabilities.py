@@ -5,7 +5,8 @@ def test_a_second_opinion_leads_to_probabilities_with_a_threshold(app):
     app.open(data="asia", rows=5000, target="dysp", k_or=0, k_and=1, tab="Second opinion")
     assert "would add either" in app.main.inner_text().replace("\u2060", "")
 
-    app.press("Use Posterior")
+    assert "Use Posterior" not in app.main.inner_text()
+    app.choose("Method", "Posterior")
     assert "Posterior finds exactly the true blanket" in app.main.inner_text()
     assert app.main.get_by_text("Probable edges").is_visible()
 

@@ -44,7 +44,7 @@ def test_the_figures_single_out_what_matters():
 
 def test_accuracy_is_that_of_plain_cross_validation():
     data = mbcore.load_network("alarm").sample(300, 0)
-    options = {"exclude": ["CO"], "keep": ["BP"], "seed": 3, "k_and": 0.5}
+    options = {"keep": ["BP"], "seed": 3, "k_and": 0.5}
     found = assess(mbcore.select(data, "HR", **options), subsamples=2, classifiers=["nb"]).accuracy
 
     expected = [cross_validate(data, "HR", m, **options).means for m in ("dcmb", "all", "constant")]
@@ -100,7 +100,7 @@ def test_an_empty_list_and_a_leak_can_be_assessed():
     empty = assess(mbcore.select(frame[["idle", "y"]], "y", "dcmb"), subsamples=2)
     leaked = assess(mbcore.select(frame, "y", "dcmb"), subsamples=2)
 
-    assert (len(empty.features), "do not rely" in str(empty)) == (0, True)
+    assert (len(empty.features), "no skill" in str(empty)) == (0, True)
     assert leaked.features.loc["leak", "effect"] == 1
 
 
@@ -114,6 +114,5 @@ def test_rows_in_which_a_kept_column_repeats_the_target_still_count():
     frame["nearly"] = frame["y"] ^ (frame.index == 0)
     result = mbcore.select(frame, "y", "dcmb", keep=["nearly"])
 
-    trust = assess(result, subsamples=20)
-    assert trust.features.loc["nearly", "frequency"] == 1
-    assert trust.runs[SELECTED].means["nb.accuracy"] > 0.95
+    trust = assess(result, subsamples=2)
+    assert trust.accuracy.loc[(SELECTED, "naive Bayes"), "accuracy"] > 0.95

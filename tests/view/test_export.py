@@ -72,6 +72,16 @@ def test_the_list_and_the_table_hold_the_selection(result):
     assert (len(table), {cell for row in table[1:] for cell in row}) == (4001, {"no", "'@SUM(A1)"})
 
 
+def test_the_reduced_table_is_the_users_rows():
+    lines = ["day,finish,marker,test,y"] + [
+        f"2021-03-{i + 1:02},1:{i:02}:07,{'<0.4' if i % 9 == 0 else i + 0.5},{'+-'[i % 2]},{i % 3}"
+        for i in range(30)
+    ]
+    data = mbcore.read_table(io.BytesIO("\n".join(lines).encode()))
+    result = mbcore.select(data, "y", "fcbf", keep=data.names[:4], time=False, groups=False)
+    assert export(result, "table").decode().splitlines() == lines
+
+
 def test_the_reduced_table_reads_back_as_it_was(reference):
     path = reference / "tables" / "credit_approval.txt"
     found = mbcore.select(mbcore.read_table(path), "A14", "dcmb")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import streamlit as st
 
 from mbcore.errors import InputError
-from mbcore.evaluation.trust import Trust
+from mbcore.evaluation.review import Review, review
 from mbcore.result import Result
-from mbcore.ui.explore import trust
-from mbcore.ui.shell import sources, state
+from mbcore.ui.explore import analyst, trust
+from mbcore.ui.shell import sources, state, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.ui.shell.settings import BIF, TYPED
 from mbcore.view import export, script
@@ -24,17 +24,21 @@ _GROUPS = (
         "A picture for a paper, or the graph for Gephi or Graphviz.",
         ("svg", "graphml", "dot"),
     ),
-    ("For a reviewer", "One page with the trust figures, every setting and the data's hash.", ()),
+    (
+        "For a reviewer",
+        "One page with the plots, the trust figures, every setting and the data's hash.",
+        (),
+    ),
 )
 
 
 def panel(choice: Choice, result: Result) -> None:
-    origin = _origin(choice)
+    origin, length = _origin(choice), analyst.cut(result)
 
-    def button(kind: str, assessed: Trust | bool = False) -> None:
+    def button(kind: str, found: Review | bool = False) -> None:
         st.download_button(
             export.KINDS[kind].label,
-            lambda: export.export(result, kind, trust=assessed, origin=origin),
+            lambda: export.export(result, kind, trust=found, origin=origin, length=length),
             export.file_name(result.target, kind),
             export.KINDS[kind].mime,
             key=f"download-{kind}",
@@ -53,7 +57,9 @@ def panel(choice: Choice, result: Result) -> None:
                 button(kind)
     waiting = st.container()
     with st.expander("The code that reproduces this result"):
-        st.code(script.script(result, origin), wrap_lines=True)
+        st.code(
+            export.export(result, "code", origin=origin, length=length).decode(), wrap_lines=True
+        )
     # The report comes last, so that the other files can be had while its figures are worked out.
     with row:
         button("code")
@@ -62,8 +68,14 @@ def panel(choice: Choice, result: Result) -> None:
             assessed = trust.assessment(choice, result) or False
         except InputError:  # The report says why there are no figures.
             assessed = True
+        found = assessed and work.run(
+            "Drawing up the report",
+            (choice.key, length),
+            lambda: review(result, assessed, length),
+            shared=not choice.private,
+        )
     with row:
-        button("report", assessed)
+        button("report", found or False)
 
 
 def _origin(choice: Choice) -> script.Origin:
@@ -71,4 +83,6 @@ def _origin(choice: Choice) -> script.Origin:
         return script.from_file(upload.name, upload.options)
     now = state.settings()
     source = {TYPED: now.network, BIF: choice.title}.get(now.data, now.data)
-    return script.from_network(source, now.rows, now.seed, choice.title, typed=now.data == TYPED)
+    return script.from_network(
+        source, now.rows, now.seed, choice.title, now.data == TYPED, now.hidden
+    )

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
 from mbcore.methods.registry import METHODS
 from mbcore.result import Result
 from mbcore.ui.data import columns
-from mbcore.ui.explore import downloads, probabilities, trust, why
-from mbcore.ui.shell import frame, graphs, k_sliders, navigation, state, text, work
+from mbcore.ui.explore import analyst, downloads, probabilities, roles, trust, why
+from mbcore.ui.shell import controls, frame, graphs, k_sliders, navigation, state, text, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.ui.shell.settings import Settings
 from mbcore.view import summary
@@ -21,7 +22,8 @@ from mbcore.words import listed
 
 Panel = Callable[[Choice, Blanket], object]
 
-_HEIGHT = 410
+_HEIGHT, _LEGEND, _LINE = 410, 85, 42
+_PICTURES = {"list": "List", "network": "Network"}
 _HINT = "Click a variable to make it the target. Right-click or Shift-click it to ask why."
 
 
@@ -33,40 +35,79 @@ def find(choice: Choice) -> Blanket:
     )
 
 
-def header(choice: Choice, blanket: Blanket) -> int:
-    """Draw the title, scores and sentence, and return how far the visitor has widened the view."""
-    title = summary.title(choice.method, choice.target)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+class Layout(NamedTuple):
+    """What the header leaves for the picture."""
+
+    network: bool
+    """Whether the picture is the network, rather than the analyst's."""
+    reach: int
+    """How far the visitor has widened the view of a true graph."""
+    lines: int
+    """How many lines of notice stand above it."""
+
+
+def header(choice: Choice, blanket: Blanket) -> Layout:
+    """Draw the title, the scores, the sentence, and what a reader must know of the table."""
+    result, network = blanket.result, True
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="title"):
+        title = summary.title(choice.method, choice.target)
         frame.heading(title, f"{choice.title}, {choice.dataset.n_rows:,} rows")
-        frame.figures(summary.figures(blanket))
+        if blanket.truth:
+            frame.figures(summary.figures(blanket))
+        else:
+            network = controls.switch("picture", "Picture", _PICTURES) == "network"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="sentence"):
-        st.markdown(summary.headline(blanket, text.names), width="stretch")
+        why_this = f" :gray[{text.plain(choice.automatic)}]" if choice.automatic else ""
+        headline = summary.headline(blanket, text.names, analyst.cut(result))
+        st.markdown(headline + why_this, width="stretch")
         reach = graphs.reach(blanket.truth, choice.target) if blanket.truth else 0
+        if not blanket.truth and analyst.is_cut(result):
+            undo = {"type": "tertiary", "icon": ":material/undo:"}
+            st.button("Undo the cut", on_click=analyst.cut_at, args=(result, None), **undo)
         if state.settings().data == Settings.data:
             navigation.link("Lessons", "New to blankets?")
+    lines = roles.lines(choice, result)
     if not choice.network:
-        columns.leak_warning(choice, columns.survey(choice))
-    return reach
+        survey = columns.survey(choice)
+        columns.leak_warning(choice, survey)
+        lines += any(name not in choice.keep for name in survey.leaks)
+    return Layout(network, reach, lines)
 
 
-def picture(choice: Choice, blanket: Blanket, reach: int) -> None:
+def picture(choice: Choice, blanket: Blanket, room: Layout) -> Callable[[], None]:
+    """Draw the first screen. Return what draws any slow part of it, once the tabs are up."""
+
+    def ask(name: str) -> None:
+        st.session_state["mb.why"] = name
+
+    height = _HEIGHT - _LINE * min(room.lines, 2)
+    if room.network:
+        _network(choice, blanket, room.reach, height, ask)
+    finish = None if room.network else analyst.show(choice, blanket, height + _LEGEND, ask)
+    if (asked := st.session_state.pop("mb.why", None)) not in (None, choice.target):
+        _explain(blanket, asked)
+    return finish or (lambda: None)
+
+
+def _network(
+    choice: Choice, blanket: Blanket, reach: int, height: int, ask: Callable[[str], None]
+) -> None:
     """Draw the blanket beside the truth, or with no truth beside the list of its members."""
-    height = _HEIGHT if choice.network else _HEIGHT - 45  # A table may need a line of warning.
     drawing, beside = (st.container(), None) if blanket.truth else st.columns([8, 5])
     with drawing:
         graphs.show(
             blanket.panels(reach, _positions(choice, blanket, reach)),
             "blanket",
-            on_pick=lambda name: state.change(target=name),
-            on_ask=lambda name: st.session_state.update({"mb.why": name}),
+            on_pick=lambda name: state.change(target=blanket.result.data.roles.source(name)),
+            on_ask=ask,
             height=height,
             hint=_HINT,
         )
     if beside:
-        with beside, st.container(height=height + 90, border=False):
-            members(choice, blanket)
-    if (asked := st.session_state.pop("mb.why", None)) not in (None, choice.target):
-        _explain(blanket, asked)
+        with beside, st.container(height=height + _LEGEND, border=False):
+            if assumed := summary.arrows(blanket.result):
+                st.caption(text.plain(assumed))
+            _members(blanket)
 
 
 @st.dialog("Why is it in, or out?", width="large")
@@ -86,27 +127,33 @@ def _positions(choice: Choice, blanket: Blanket, reach: int) -> layout.Positions
     return positions
 
 
-def members(choice: Choice, blanket: Blanket) -> None:
-    """List the members, with the unverified apart, and the notes on the result."""
+def _members(blanket: Blanket) -> None:
+    if sound := [name for name in blanket.concerned if name not in blanket.unverified]:
+        st.html(summary.table(blanket, sound))
+    if not blanket.concerned:
+        st.markdown("No feature is selected. The **Why** tab shows what ruled each one out.")
+
+
+def notes(choice: Choice, blanket: Blanket) -> None:
+    """Give the unverified members apart, any true graph's verdict on the rest, and the notes."""
+    result = blanket.result
     if blanket.unverified:
         st.warning(
             f"**Unverified:** {text.names(blanket.unverified)}. {summary.UNVERIFIED}",
             icon=":material/help:",
         )
-    if sound := [name for name in blanket.concerned if name not in blanket.unverified]:
-        st.html(summary.table(blanket, sound))
-    if not blanket.concerned:
-        st.markdown("No feature is selected. The **Why** tab shows what ruled each one out.")
+    if blanket.truth:
+        _members(blanket)
     absent = {
-        "Not used as features": blanket.result.data.left_out,
-        "Too few rows to test at all, so never admitted": blanket.result.untestable,
+        "Not used as features": result.data.left_out,
+        "Too few rows to test at all, so never admitted": result.untestable,
     }
     reasons = [f"{why}: {listed(names)}." for why, names in absent.items() if names]
-    frame.notes([*reasons, *choice.dataset.notes, *blanket.result.notes])
+    said = [*reasons, *choice.dataset.notes, *result.notes]
+    said = [sentence for sentence in said if sentence not in result.data.roles.sentences]
+    frame.notes(said if blanket.truth else said or ["Every row and column was used as it is."])
     if not choice.network:
         navigation.link("Data", "Check how the file was read")
-        if state.param("tab") != "Second opinion":  # That tab ends with the same advice.
-            probabilities.advice(choice, blanket.result)
 
 
 def about(choice: Choice, blanket: Blanket) -> None:
@@ -137,13 +184,14 @@ def _always(blanket: Blanket) -> bool:
 
 TABS: dict[str, tuple[Panel, Callable[[Blanket], object]]] = {
     "Probabilities": (_of_result(probabilities.panel), _by("posterior")),
-    "Features": (members, lambda blanket: blanket.truth),
+    "Features": (notes, lambda blanket: blanket.truth),
+    "Notes": (notes, lambda blanket: not blanket.truth),
     "Why": (lambda choice, blanket: why.panel(blanket.result), _always),
     "Re-checks": (lambda choice, blanket: k_sliders.panel(choice), _by("dcmb")),
     "Calibration": (_of_result(probabilities.calibration), lambda b: b.truth and b.probabilities),
     "Second opinion": (
         _of_result(probabilities.second_opinion),
-        lambda b: not b.probabilities and not b.on_oracle,
+        lambda b: not b.on_oracle and probabilities.has_opinion(b.result),
     ),
     "Trust": (_of_result(trust.panel), lambda blanket: not blanket.on_oracle),
     "Download": (_of_result(downloads.panel), _always),

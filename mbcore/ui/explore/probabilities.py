@@ -5,12 +5,15 @@ from __future__ import annotations
 import streamlit as st
 
 from mbcore.evaluation.calibration import calibration as check
+from mbcore.methods.registry import METHODS
 from mbcore.result import Result
+from mbcore.ui.explore import cards
 from mbcore.ui.shell import charts, controls, graphs, state, text, work
 from mbcore.ui.shell.choice import Choice
+from mbcore.view.analyst.chances import BOTH, chances
 from mbcore.view.charts import probabilities as figures
 from mbcore.view.graph.blanket import Blanket
-from mbcore.view.opinion import ADVICE, opinion
+from mbcore.view.opinion import opinion
 
 METHOD = "posterior"
 
@@ -58,9 +61,14 @@ def _bars(result: Result, names: list[str], cut: float, blanket: Blanket) -> Non
         st.markdown(f"No feature reaches a probability of {figures.LEAST}.")
         return
     shown = names[: figures.MOST]
-    charts.show(figures.bars(result, shown, cut, blanket.true, charts.dark()), "probabilities")
+    cards.show("probabilities", chances(result, shown, cut, blanket.true))
     if len(shown) < len(names):
         st.caption(f"The first {len(shown)} of {len(names):,} are drawn.")
+
+
+def has_opinion(result: Result) -> bool:
+    """Say whether the probabilities can be set beside a result."""
+    return result.method != METHOD and {*result.data.roles.stated} <= {*METHODS[METHOD].roles}
 
 
 def second_opinion(choice: Choice, result: Result) -> None:
@@ -75,26 +83,17 @@ def second_opinion(choice: Choice, result: Result) -> None:
                 f"Against the truth, its F1 is **{ours.f1:.2f}** and "
                 f"{found.title}'s is **{theirs.f1:.2f}**."
             )
-        advice(choice, result)
         for note in second.selection.notes:
             st.caption(text.plain(note))
     disputed = [*found.added, *found.doubted]
     if names := [*disputed, *found.agreed][: figures.MOST]:
         who = {
-            **dict.fromkeys(found.agreed, figures.BOTH),
+            **dict.fromkeys(found.agreed, BOTH),
             **dict.fromkeys(found.doubted, f"only {found.title}"),
             **dict.fromkeys(found.added, "only Posterior"),
         }
         with right:
-            figure = figures.bars(second, names, None, blanket.true, charts.dark(), who)
-            charts.show(figure, "second-opinion")
-
-
-def advice(choice: Choice, result: Result) -> None:
-    """Point to the method that the measurements favour, unless it is in use."""
-    if result.method != METHOD:
-        st.caption(ADVICE)
-        st.button("Use Posterior", on_click=lambda: state.change(method=METHOD))
+            cards.show("second-opinion", chances(second, names, None, blanket.true, who))
 
 
 def calibration(choice: Choice, result: Result) -> None:

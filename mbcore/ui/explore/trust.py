@@ -6,6 +6,7 @@ import streamlit as st
 
 from mbcore.evaluation.trust import NO_LEVERS, Trust, assess
 from mbcore.result import Result
+from mbcore.ui.explore import analyst
 from mbcore.ui.shell import text, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.view import trust as wording
@@ -15,8 +16,12 @@ _ROWS_IN_VIEW = 10
 
 def assessment(choice: Choice, result: Result) -> Trust | None:
     """Assess a result, with progress, or return None if the visitor stops that."""
+    length = analyst.cut(result)
     return work.run(
-        "Assessing the list", choice.key, lambda: assess(result), shared=not choice.private
+        "Assessing the list",
+        (choice.key, length),
+        lambda: assess(result, length=length),
+        shared=not choice.private,
     )
 
 
@@ -24,14 +29,17 @@ def panel(choice: Choice, result: Result) -> None:
     if (trust := assessment(choice, result)) is None:
         return
     st.markdown(text.plain(trust.verdict))
-    left, right = st.columns([12, 13]) if result.selected else (None, st.container())
-    if left:
+    roles = result.data.roles
+    st.dataframe(wording.accuracy(trust), hide_index=True, row_height=28)
+    st.caption(text.plain(wording.accuracy_method(trust, roles)))
+    if len(trust.features):
+        left, right = st.columns([3, 2])
         with left:
             _features(trust)
-    with right:
-        st.dataframe(wording.accuracy(trust), hide_index=True, row_height=30)
-        st.caption(text.plain(wording.accuracy_method(trust)))
-        st.info(NO_LEVERS, icon=":material/info:")
+        with right:
+            _remarks(trust)
+            st.caption(text.plain(wording.features_method(trust, roles)))
+            st.info(NO_LEVERS, icon=":material/info:")
 
 
 def _features(trust: Trust) -> None:
@@ -44,11 +52,15 @@ def _features(trust: Trust) -> None:
         for name, meaning in wording.SHARES.items()
     }
     height = "content" if len(table) <= _ROWS_IN_VIEW else 30 * _ROWS_IN_VIEW + 50
-    st.dataframe(table, hide_index=True, row_height=30, height=height, column_config=bars)  # type: ignore[arg-type]
+    st.dataframe(
+        table, hide_index=True, row_height=30, height=height, column_config=bars, placeholder="–"
+    )  # type: ignore[arg-type]
+
+
+def _remarks(trust: Trust) -> None:
     replaceable = [(name, others) for name, others in trust.features["stand_ins"].items() if others]
     if replaceable:
         swaps = (f"{text.names(others, 4)} for {text.name(name)}" for name, others in replaceable)
         st.markdown(f"{wording.STAND_INS}: {'; '.join(swaps)}.")
     if others := wording.others(trust):
         st.markdown(text.plain(others))
-    st.caption(text.plain(wording.features_method(trust)))

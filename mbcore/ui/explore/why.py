@@ -23,7 +23,7 @@ def panel(result: Result, key: str = "why") -> None:
     blanket = Blanket(result)
     marks = {name: blanket.marks(name) for name in blanket.concerned}
     errors = [name for name in marks if {"false_positive", "false_negative"} & {*marks[name]}]
-    columns = result.problem.source.names
+    columns = dict.fromkeys([*result.problem.source.names, *result.features])
     names = [
         n for n in dict.fromkeys([*errors, *marks, *columns]) if n != result.target and n in columns
     ]

@@ -1,0 +1,110 @@
+"""Explore's first screen for a table with no true graph: the list, its skill, and the effects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+import streamlit as st
+
+from mbcore.errors import InputError
+from mbcore.evaluation.responses import Responses, responses
+from mbcore.evaluation.shortlist import Shortlist, ranks, shortlist
+from mbcore.evaluation.skill_curve import SkillCurve, lengths, skill_curve
+from mbcore.result import Result
+from mbcore.ui.explore import cards
+from mbcore.ui.shell import state, work
+from mbcore.ui.shell.choice import Choice
+from mbcore.view.analyst import plot
+from mbcore.view.analyst.curve import skill_plot
+from mbcore.view.analyst.effects import effect_plots
+from mbcore.view.analyst.ranked import ranked_list
+from mbcore.view.graph.blanket import Blanket
+
+_SCORING = "Scoring each length of the list"
+_CURVE_SHARE, _GAP = 0.43, 10
+
+
+class _Scoring(NamedTuple):
+    key: Hashable
+    produce: Callable[[], list[SkillCurve | str]]
+
+
+def cut(result: Result) -> int | None:
+    """Return where the visitor has cut a list whose method has no `n_features` to hold that."""
+    if result.truth is not None or ranks(result.method):
+        return None
+    return state.param_among("cut", [None, *range(1, len(result.selection.members))])
+
+
+def is_cut(result: Result) -> bool:
+    return cut(result) is not None or result.options.get("n_features") is not None
+
+
+def cut_at(result: Result, length: int | None) -> None:
+    """Cut the list, or with None leave its length to the method."""
+    if ranks(result.method):
+        state.change(**{f"{result.method}.n_features": length})
+    else:
+        state.set_param("cut", length)
+
+
+def show(
+    choice: Choice, blanket: Blanket, height: int, on_ask: Callable[[str], None]
+) -> Callable[[], None]:
+    """Draw the list and the effects. Return what draws the curve, which takes longer."""
+    result, length = blanket.result, cut(blanket.result)
+
+    def describe() -> tuple[Shortlist, Responses]:
+        short = shortlist(result, length)
+        return short, responses(result.data, result.target, short.features)
+
+    short, effects = work.need(
+        "Ranking the list", (choice.key, length), describe, shared=not choice.private
+    )
+    scoring, own = _scoring(choice, result), len(_uncut(choice, result).selection.members)
+    work.start(_SCORING, *scoring, shared=not choice.private)
+    upper = round(_CURVE_SHARE * height) if effects.features else height
+    left, right = st.columns([7, 13], gap="xsmall")
+    with left:
+        cards.show("ranked", ranked_list(blanket, short, live=True), height, on_ask)
+    with right:
+        slot = st.container(key="curve")
+        st.html(f"<style>.st-key-curve {{min-height: {upper}px}}</style>")
+        if effects.features:
+            cards.show("effects", effect_plots(effects, len(short.features)), height - upper - _GAP)
+
+    def draw_curve() -> None:
+        with slot:
+            found, _ = work.stream(_SCORING, *scoring, shared=not choice.private)
+            for each in found:
+                if isinstance(each, str):
+                    html = plot.message("curve", "Skill on unseen rows", each)
+                else:
+                    html = skill_plot(each, short.length, result.data.roles, live=True)
+                cards.show(
+                    "skill",
+                    html,
+                    upper,
+                    lambda k: cut_at(result, None if int(k) == own else int(k)),
+                )
+
+    return draw_curve
+
+
+def _uncut(choice: Choice, result: Result) -> Result:
+    return result if result.options.get("n_features") is None else choice.select(n_features=None)
+
+
+def _scoring(choice: Choice, result: Result) -> _Scoring:
+    """Describe the work on the curve, which a cut at one of its own points does not change."""
+    whole, count = _uncut(choice, result), len(result.selection.members)
+    also = 0 if count in lengths(whole) else count
+
+    def produce() -> list[SkillCurve | str]:
+        try:
+            return [skill_curve(whole, also)]
+        except InputError as error:
+            return [str(error)]
+
+    return _Scoring((choice.data_key, choice.target, repr(whole.settings), also), produce)
