@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from mbcore import __version__
-from mbcore.commands import app, compare, reproduce, sample, select
+from mbcore.commands import app, compare, course, reproduce, sample, select
 from mbcore.commands.output import printable
 from mbcore.errors import InputError, unknown
 
@@ -17,6 +17,7 @@ COMMANDS = {
     "sample": (sample, "draw rows from a network"),
     "compare": (compare, "compare methods against a truth or by cross-validation"),
     "reproduce": (reproduce, "repeat the papers' experiments, as one HTML report"),
+    "course": (course, "write the lessons and practice as static pages, or write homework"),
 }
 
 
