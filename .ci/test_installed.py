@@ -20,7 +20,7 @@ PAGES = sorted(page.stem for page in (ROOT / "pages").glob("*.py"))
 
 def run(*command, cwd=None):
     return subprocess.run(
-        list(map(str, command)), cwd=cwd, check=True, stdout=subprocess.PIPE, text=True
+        list(map(str, command)), cwd=cwd, check=True, stdout=subprocess.PIPE, encoding="utf-8"
     ).stdout
 
 

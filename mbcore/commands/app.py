@@ -3,12 +3,13 @@
 examples:
   mbcore app
   mbcore app --host                                  serve a class on the local network
-  mbcore app --host --allow-host mb.example.org      and under a name that a proxy forwards
+  mbcore app --allow-host mb.example.org             serve through a proxy on this machine
 """
 
 import argparse
 import socket
 import sys
+from urllib.parse import urlsplit
 
 _LOOPBACK = ("localhost", "127.0.0.1")
 _EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -29,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--allow-host",
         action="append",
         default=[],
+        type=host_name,
         metavar="NAME",
         help="a further name under which visitors reach this machine",
     )
@@ -48,6 +50,13 @@ def run(args: argparse.Namespace) -> None:
             flush=True,
         )
     serve(args.host, hosts, next(iter(names), None), args.port, args.no_browser)
+
+
+def host_name(address: str) -> str:
+    """Take the name out of an address such as https://blanket.example.org:8443/."""
+    if address.count(":") > 1 and "/" not in address and "[" not in address:  # Bare IPv6.
+        return address
+    return urlsplit(address if "//" in address else f"//{address}").hostname or address
 
 
 def own_names(address: str) -> list[str]:

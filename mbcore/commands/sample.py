@@ -1,4 +1,4 @@
-"""Draw rows from a bundled network or a BIF file, as CSV.
+"""Draw rows from a bundled network or a network file, as CSV.
 
 examples:
   mbcore sample --list
@@ -15,7 +15,7 @@ from mbcore.errors import InputError
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("network", nargs="?", metavar="NETWORK", help="a bundled name, or a BIF file")
+    add("network", nargs="?", metavar="NETWORK", help="a bundled name, or a network file")
     add("-n", "--rows", type=int, default=1000, metavar="N", help="(default: 1000)")
     add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     add("-o", "--output", type=Path, metavar="FILE", help="write here instead of printing")
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> None:
         )
         return
     if args.network is None:
-        raise InputError(f"Name a BIF file or a network: {', '.join(NETWORKS)}.")
+        raise InputError(f"Name a network file or a network: {', '.join(NETWORKS)}.")
     for path in filter(None, (args.output, args.truth)):
         output.check_writable(path, args.force)
     network = load_network(args.network)

@@ -44,8 +44,8 @@ def load_network(source: Source) -> Network:
     """Load a Bayesian network, to sample rows whose true graph is known.
 
     Args:
-        source: The name of a bundled network, such as "alarm"; or a BIF file, as a path or opened
-            in binary mode.
+        source: The name of a bundled network, such as "alarm"; or a BIF, Hugin (.net),
+            GeNIe (.xdsl) or XMLBIF file, as a path or opened in binary mode.
 
     Returns:
         The network, with its `graph`, `blanket` and `sample`.

@@ -17,7 +17,7 @@ from mbcore.networks.declared import assembled, declared_states
 from mbcore.networks.network import Network
 from mbcore.reading.files import Source, read_text
 
-SUFFIXES = ("bif", "net", "xdsl", "xml", "xmlbif", "gz", "zip")
+SUFFIXES = ("bif", "net", "xdsl", "xml", "xmlbif")
 """The usual endings of network files. The format itself is told from the content."""
 MAX_CHARACTERS = 20 << 20
 

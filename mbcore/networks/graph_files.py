@@ -35,8 +35,8 @@ def read_graph(source: Source, names: Sequence[str] | None = None) -> nx.DiGraph
     """Read a directed acyclic graph, telling the format from the content.
 
     Args:
-        source: An edge list, an adjacency matrix, Tetrad's text or BIF, as a path or opened in
-            binary mode.
+        source: An edge list, an adjacency matrix, Tetrad's text, DOT, GraphML or a file that
+            `load_network` reads, as a path or opened in binary mode.
         names: The table's columns, to check the graph against. They also label a matrix that
             has no header, and those that the file does not mention get no edges.
 

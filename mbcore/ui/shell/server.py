@@ -13,6 +13,8 @@ def serve(
     forbid_address_lookups(shown)
     flags = [f"--server.address={address}", "--browser.gatherUsageStats=false"]
     flags += [f"--server.allowedHosts={host}" for host in hosts]
+    # A proxy may put its own address in Host, which leaves the public name in Origin alone.
+    flags += [f"--server.corsAllowedOrigins=https://{host}" for host in hosts]
     if port is not None:
         flags.append(f"--server.port={port}")
     if headless:
