@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from mbcore.ui.data import columns, editor, reading, truth
+from mbcore.ui.data import columns, editor, reading, roles, truth
 from mbcore.ui.shell import frame, sources, switching
 from mbcore.ui.shell.settings import TYPED
 
@@ -25,6 +25,7 @@ with frame.page("Data") as choice:
         survey = columns.survey(choice)
         with top:
             frame.figures(survey.counts())
+        roles.lines(choice, survey.roles)
         columns.leak_warning(choice, survey)
         tabs["Columns"] = partial(columns.panel, choice, survey)
     tabs["Rows"] = partial(columns.preview, choice)

@@ -11,17 +11,20 @@ import pandas as pd
 
 from mbcore.data.dataset import Dataset
 from mbcore.data.leaks import leaks
+from mbcore.data.roles import ROLES, Roles
 from mbcore.independence.treatments import treatments
+from mbcore.networks.linear import Equation
 from mbcore.networks.network import Network
 from mbcore.problem import Problem
 from mbcore.words import listed
 
 USES = ("feature", "target", "keep", "exclude")
-LEFT_OUT = "left out"
+ROLE_USES = (*ROLES, "environment")
+LEFT_OUT, DATE = "left out", "date"
 _BARS = 16
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Survey:
     """What becomes of every column, given a target and the common options."""
 
@@ -30,24 +33,28 @@ class Survey:
     done: dict[str, str]
     leaks: dict[str, float]
     notes: tuple[str, ...]
+    roles: Roles
 
     @classmethod
-    def of(cls, problem: Problem, target: str) -> Survey:
+    def of(cls, problem: Problem, target: str, environment: str | None = None) -> Survey:
         data, excluded = problem.source, problem.settings["exclude"]
+        roles = problem.data.roles
         uses = {
             **dict.fromkeys(data.names, "feature"),
             **dict.fromkeys(data.left_out, LEFT_OUT),
             **dict.fromkeys(problem.keep, "keep"),
             **dict.fromkeys(excluded, "exclude"),
+            **({environment: "environment"} if environment else {}),
+            **{role.column: name for name, role in roles.stated.items() if role.column},
             target: "target",
         }
         done = dict(zip(problem.data.names, treatments(problem.ci.encoding, target), strict=True))
         done |= problem.data.left_out
         done |= dict.fromkeys(excluded, "excluded: no method sees it")
-        suspects = leaks(problem.data, target)
+        suspects = {n: share for n, share in leaks(problem.data, target).items() if n in uses}
         for name, share in suspects.items():
             done[name] = f"⚠ possible leak: explains {share:.0%} of the target"
-        return cls(data, uses, done, suspects, (*data.notes, *problem.notes))
+        return cls(data, uses, done, suspects, (*data.notes, *problem.notes), roles)
 
     def counts(self) -> dict[str, str]:
         """Return the page's headline figures."""
@@ -91,7 +98,7 @@ def _described(data: Dataset, name: str) -> tuple[str, int, str, float, list[int
         n_levels = len(data.levels[data.slot[i]])
         words = ", ".join(labels) + (", …" if n_levels > len(labels) else "")
         return (
-            "category",
+            DATE if name in data.dates else "category",
             n_levels,
             words,
             float(gaps.mean()),
@@ -104,21 +111,31 @@ def _described(data: Dataset, name: str) -> tuple[str, int, str, float, list[int
     shares = np.linspace(0, 1, _BARS + 1)[1:-1]
     cuts = np.searchsorted(values, values[0] * (1 - shares) + values[-1] * shares)
     bars = np.diff(cuts, prepend=0, append=len(values))
-    words = f"{values[0]:,.7g} to {values[-1]:,.7g}"
-    return "numeric", distinct, words, float(gaps.mean()), bars.tolist()
+    words = " to ".join(map(_printed, data.as_written(name, values[[0, -1]])))
+    kind = DATE if name in data.dates else "numeric"
+    return kind, distinct, words, float(gaps.mean()), bars.tolist()
+
+
+def _printed(value: object) -> str:
+    return f"{value:,.7g}" if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
 
 
 def first_rows(data: Dataset, n_rows: int, n_columns: int) -> pd.DataFrame:
-    """Return the table's top left corner, numbered from 1, with levels as text."""
-    top = data.take(np.arange(min(n_rows, data.n_rows))).to_frame(data.names[:n_columns])
-    labels = top.select_dtypes("category").columns
-    top[labels] = top[labels].astype(object).map(str, na_action="ignore")
+    """Return the table's top left corner, numbered from 1, with all but plain numbers as text."""
+    first = data.take(np.arange(min(n_rows, data.n_rows)))
+    top = first.to_frame(data.names[:n_columns], as_written=True)
+    for name in top.select_dtypes(exclude="float"):
+        top[name] = top[name].astype(object).map(_printed, na_action="ignore")
     return top.set_axis(top.index + 1)
 
 
 def probability_table(network: Network, name: str) -> pd.DataFrame:
-    """Return P(variable | parents), with a row for each combination of the parents' states."""
-    states, parents, table = network.variables[name]
+    """Return P(variable | parents) for each combination of their states, or else its weights."""
+    if isinstance(variable := network.variables[name], Equation):
+        terms = [*zip(variable.parents, variable.weights, strict=True)]
+        terms.append(("normal noise", variable.noise))
+        return pd.DataFrame(terms, columns=["The sum of", "Times"])
+    states, parents, table = variable
     given = product(*(network.variables[parent].states for parent in parents))
     chances = pd.DataFrame(table.reshape(-1, len(states)), columns=[f"P({s})" for s in states])
     return pd.concat([pd.DataFrame(given, columns=list(parents)), chances], axis=1)

@@ -19,7 +19,9 @@ _NAMES = {
     "accuracy": "accuracy",
     "balanced": "balanced accuracy",
     "r2": "R²",
+    "concordance": "concordance",
 }
+_NOT_CLASSES = (".r2", ".concordance")
 SHORT = {
     "nb": "Naive Bayes",
     "knn": "k-NN",
@@ -40,7 +42,7 @@ def label(figure: str) -> str:
 
 def model(figure: str) -> str:
     """Name the classifier of a figure. Linear regression serves naive Bayes's numeric targets."""
-    return "Linear" if figure == "nb.r2" else SHORT[figure.partition(".")[0]]
+    return "Linear" if figure in ("nb.r2", "nb.concordance") else SHORT[figure.partition(".")[0]]
 
 
 def number(figure: str, value: float) -> str:
@@ -71,7 +73,7 @@ def headline(measured: Sequence[str], balanced: bool = False) -> list[str]:
     """Choose the figures to show, with the one that matters most first."""
     if "f1" in measured:
         return ["f1", "precision", "recall", "tests", "seconds"]
-    kinds = (".r2", ".balanced" if balanced else ".accuracy")
+    kinds = (*_NOT_CLASSES, ".balanced" if balanced else ".accuracy")
     return [*(figure for figure in measured if figure.endswith(kinds)), "features", "seconds"]
 
 
@@ -112,7 +114,8 @@ def ranked(comparison: Comparison, figure: str) -> pd.DataFrame:
     """Print the figures that are ranked, each under its own name: R² may stand in for accuracy."""
     lines = []
     for data, means in comparison.ranked(figure).iterrows():
-        here = figure if figure in comparison.figures(data) else f"{figure.partition('.')[0]}.r2"
+        alike = (figure, *(figure.partition(".")[0] + kind for kind in _NOT_CLASSES))
+        here = next(name for name in alike if name in comparison.figures(data))
         printed = {
             name: "–" if pd.isna(mean) else number(here, mean) for name, mean in means.items()
         }

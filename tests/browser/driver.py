@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 ROOT = Path(__file__).parents[2]
@@ -29,6 +30,11 @@ _STILL = """async () => {
     await new Promise((done) => setTimeout(() => requestAnimationFrame(done), 10));
   }
   observer.disconnect();
+}"""
+_STOP = """() => {
+  const button = document.querySelector('[class*="st-key-stop-"] button');
+  button?.click();
+  return Boolean(button);
 }"""
 _DRAWN = """() => document.querySelector('[data-test-script-state="notRunning"]')
   && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')
@@ -89,7 +95,7 @@ class App:
         self.page = self.context.new_page()
         self.requests = []
         self.errors = []
-        self.runs, self._finished_at = 0, math.inf
+        self.runs, self.asks, self._finished_at = 0, 0, math.inf
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("websocket", self._listen)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -110,6 +116,11 @@ class App:
     def _listen(self, connection):
         self.requests.append(connection.url)
         connection.on("framereceived", self._hear)
+        connection.on("framesent", self._say)
+
+    def _say(self, frame):
+        if BackMsg.FromString(frame).HasField("rerun_script"):
+            self.asks, self._finished_at = self.asks + 1, math.inf
 
     def _hear(self, frame):
         """Count runs from the server's own words: on a busy machine the page skips states."""
@@ -130,6 +141,36 @@ class App:
         self.page.wait_for_function(_DRAWN)
         self.page.evaluate(_STILL)
         return self
+
+    def rest(self, stop=math.inf):
+        """Wait for any run that an action caused. Say if it was stopped, after `stop` seconds."""
+        began, stopped = time.monotonic(), False
+        self.page.evaluate(_STILL)
+        while time.monotonic() - self._finished_at < 0.05:
+            if time.monotonic() - began > PATIENCE / 1000:
+                raise TimeoutError(f"The app did not answer at {self.page.url}")
+            if time.monotonic() - began > stop and self.page.evaluate(_STOP):
+                began, stopped = time.monotonic(), True
+            self.page.wait_for_timeout(60)
+        asks = self.asks
+        self.page.wait_for_function(_DRAWN, timeout=PATIENCE)
+        self.page.evaluate(_STILL)
+        return (self.asks > asks and self.rest(stop)) or stopped
+
+    @contextmanager
+    def sending(self):
+        """Wait, after the block, until the page has asked for a run."""
+        asks, deadline = self.asks, time.monotonic() + PATIENCE / 1000
+        yield
+        while self.asks == asks:
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"The page asked for nothing at {self.page.url}")
+            self.page.wait_for_timeout(40)
+
+    def travel(self, way):
+        """Press the browser's "back", "forward" or "reload", without waiting for the answer."""
+        with self.sending():
+            getattr(self.page, way if way == "reload" else f"go_{way}")(timeout=PATIENCE)
 
     @contextmanager
     def answering(self):
@@ -172,7 +213,7 @@ class App:
     def upload(self, name, content):
         """Give the sidebar a table, as text or bytes."""
         if not self.sidebar.locator("input[type=file]").count():
-            self.press("Use my own table")
+            self.choose("Data", "Upload a table")
         raw = content.encode() if isinstance(content, str) else content
         with self.answering():
             self.sidebar.locator("input[type=file]").set_input_files(

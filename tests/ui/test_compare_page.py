@@ -1,40 +1,125 @@
 """What the Compare page does without a browser."""
 
-import re
+import threading
+from dataclasses import replace
 
-from streamlit.testing.v1 import AppTest
+import pytest
 
-from mbcore.methods.registry import METHODS
-from mbcore.paths import site
-from mbcore.ui.shell import link
+import mbcore
+from mbcore.evaluation import runner
+from mbcore.evaluation.comparison import Comparison
+from mbcore.evaluation.experiment import Contender, Experiment, Source
+from mbcore.ui.shell import jobs
+from mbcore.view import measures
+from tests.ui.test_sources import on_table
+from tests.ui.visitor import Visitor
+
+SMALL = {"sizes": "250", "seeds": "1"}
 
 
-def opened(**params):
-    app = AppTest.from_file(site() / "app.py", default_timeout=120).switch_page("pages/Compare.py")
-    app.query_params.update({"v": "1", **params})
-    return app.run()
-
-
-def test_a_refusal_is_explained_and_nothing_is_written(tmp_path, monkeypatch):
+def test_the_oracle_leaves_out_what_makes_no_tests_and_nothing_is_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    app = opened(methods="dcmb,fcbf", test="oracle", sizes="250", seeds="1", results="r.jsonl")
+    visitor = Visitor("Compare", methods="dcmb,fcbf", test="oracle", results="r.jsonl", **SMALL)
 
-    assert not app.exception and not list(tmp_path.iterdir())
-    assert any("FCBF" in caption.value and "no oracle" in caption.value for caption in app.caption)
+    assert "no tests for the oracle to answer: FCBF" in visitor.words
+    assert "Refused" not in visitor.words and not list(tmp_path.iterdir())
+
+
+def test_an_oracle_whose_switch_is_off_screen_does_not_count():
+    asked = {"method": "posterior", "methods": "posterior,dcmb", "view": "table", **SMALL}
+
+    visitor = Visitor("Compare", test="oracle", **asked)
+
+    assert "oracle" not in visitor.words and "Use the oracle" not in [
+        t.label for t in visitor.app.toggle
+    ]
+    table = visitor.app.dataframe[0].value
+    assert list(table["F1"]) == list(Visitor("Compare", **asked).app.dataframe[0].value["F1"])
+    assert len(table) == 2 and "Note" not in table
+
+
+def test_another_method_s_options_are_stated():
+    words = Visitor("Compare", method="iamb", methods="iamb,dcmb", k_and="1", **SMALL).words
+
+    assert "DCMB runs with k_and = 1" in words
 
 
 def test_no_methods_is_a_prompt():
-    assert "at least one method" in opened(methods="none").info[0].value
+    assert "at least one method" in Visitor("Compare", methods="none").words
 
 
-def test_no_parameter_of_the_page_is_taken_for_a_methods_option():
-    source = "".join(
-        path.read_text("utf-8") for path in (site() / "mbcore/ui/compare").glob("*.py")
+def test_the_default_ranking_shows_and_offers_its_figures():
+    visitor = Visitor("Compare", view="ranks", methods="dcmb,iamb", **SMALL)
+
+    table = visitor.app.dataframe[0].value
+    assert list(table["Data"]) == ["LUCAS", "Asia", "Sachs", "Child", "Insurance", "Alarm"]
+    assert list(table) == ["Data", "Figure", "DCMB", "IAMB"]
+    assert visitor.app.get("download_button")[0].proto.label == "Every run, as CSV"
+
+
+def test_a_data_set_on_which_all_are_refused_is_not_ranked():
+    design = {"by": "accuracy", "classifiers": "nb", "folds": "2", "more": "iris,asia"}
+
+    words = Visitor("Compare", view="ranks", methods="dcmb,iamb", test="oracle", **design).words
+
+    assert "Mean rank over LUCAS, Asia;" in words and "for want of figures: Iris" in words
+
+
+def test_r2_is_not_called_accuracy():
+    design = {"view": "ranks", "methods": "dcmb", "classifiers": "nb", "folds": "2", "more": "iris"}
+
+    visitor = on_table("years.xlsx", "Compare", target="sales", **design)
+
+    assert list(visitor.app.dataframe[0].value["Figure"]) == ["Linear R²", "Naive Bayes accuracy"]
+    assert not [title for title in visitor.control("Rank by").options if "accuracy" in title]
+
+
+@pytest.fixture(scope="module")
+def whole():
+    sources = [Source("Asia", mbcore.load_network("asia"), ("dysp",), n) for n in (100, 200)]
+    experiment = Experiment(sources, [Contender("iamb")], repeats=5)
+    return Comparison.of(experiment, runner.run(experiment, jobs=1))
+
+
+@pytest.mark.parametrize(
+    ("finished", "said"),
+    [
+        (10, "over the same 5 samples. Printed figures are for 200 rows. "),
+        (7, "over 2 to 5 samples. Printed figures are for 200 rows, and rest on 2. "),
+        (3, "over the same 3 samples. There are no figures for 200 rows. "),
+    ],
+)
+def test_the_caption_counts_the_samples_that_were_finished(whole, finished, said):
+    assert said in measures.reading(
+        replace(whole, rows=sorted(whole.rows, key=lambda row: row.key)[:finished]), "Asia", "f1"
     )
-    names = re.findall(
-        r'(?:linked|one|several)\("(\w+)"|(?:_pick|switch)\("[^"]+", "(\w+)"', source
-    )
 
-    assert len(names) > 10
-    assert not [n for pair in names for n in pair if any(link.full_name(n, m) for m in METHODS)]
+
+def test_what_stop_kept_outlasts_a_look_at_another_view(monkeypatch):
+    run, started, released = runner.run, [], threading.Event()
+
+    def stopped_after_three(experiment, jobs):
+        rows = run(experiment, jobs=jobs)
+        if len(experiment.sources) > 1:
+            yield from rows
+            return
+        yield from (next(rows) for _ in range(3))
+        started[-1].stop()
+        released.wait()
+
+    class Noted(jobs.Job):
+        def __init__(self, *arguments):
+            started.append(self)
+            super().__init__(*arguments)
+
+    monkeypatch.setattr(runner, "run", stopped_after_three)
+    monkeypatch.setattr(jobs, "Job", Noted)
+    visitor = Visitor("Compare", data="asia", sizes="100", seeds="20", seed="77", methods="iamb")
+    before = visitor.words
+    assert "What was finished is shown" in before and "the same 3 samples" in before
+
+    visitor.set("View", "ranks").set("View", "scores")
+    released.set()
+
+    assert visitor.words == before and len(started) == 2

@@ -1,15 +1,16 @@
 """The link reader is a pure function: whatever it is given, it returns usable settings."""
 
+from dataclasses import replace
 from urllib.parse import parse_qs, urlencode
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mbcore import METHODS
+from mbcore import METHODS, Knowledge
 from mbcore.networks.bundled import NETWORKS
 from mbcore.ui.shell import link
-from mbcore.ui.shell.link import OPTIONS, Settings
+from mbcore.ui.shell.settings import OPENING, OPTIONS, File, Settings
 
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
 names = st.text(min_size=1, max_size=12)
@@ -36,27 +37,57 @@ common = {
     "options": st.fixed_dictionaries({}, optional={n: values(o) for n, o in OPTIONS.items()}),
     "exclude": name_lists,
     "keep": name_lists,
+    "groups": st.sampled_from([None, False]) | names,
+    "time": st.sampled_from([None, False, True]) | names,
+    "lags": st.integers(0, 100),
+    "event": st.none() | names,
+    "environment": st.none() | names,
+    "knowledge": name_lists.map(
+        lambda n: Knowledge(n, [n[:2]] if n[1:] else [], [n[1:]] if n[2:] else [])
+    ),
+    "pages": st.just({"Steps": {"step": "3"}}),
 }
-sampled = {"rows": st.integers(*link.ROWS), **common}
+sampled = {
+    "rows": st.integers(*link.ROWS),
+    "hidden": name_lists,
+    "interventions": st.dictionaries(names, st.none() | names | st.floats(-9, 9), max_size=2),
+    **common,
+}
 reading = st.dictionaries(names, st.booleans() | names, max_size=2)
+files = st.builds(File, hashes, names, hashes)
+tables = {"file": files, "truth": st.none() | files, "reading": reading, **common}
 any_settings = st.one_of(
     st.builds(Settings, data=st.sampled_from(list(NETWORKS)), **sampled),
     st.builds(Settings, data=st.just("typed"), network=names, **sampled),
-    st.builds(Settings, data=st.just("bif"), hash=hashes, **sampled),
-    st.builds(Settings, data=st.just("table"), hash=hashes, reading=reading, **common),
+    st.builds(Settings, data=st.just("bif"), file=files, **sampled),
+    st.builds(Settings, data=st.just("table"), **tables),
+    st.builds(Settings, data=st.just("table"), **tables | {"method": st.just("auto")}),
 )
+
+
+def read(address):
+    return link.read(parse_qs(address), "Steps")
 
 
 @quick
 @given(any_settings)
 def test_settings_survive_a_trip_through_an_address(chosen):
-    address = urlencode(link.write(chosen), doseq=True)
+    address = urlencode(link.write(chosen, "Steps"), doseq=True)
 
-    assert link.read(parse_qs(address)) == (chosen, {}, [])
+    assert read(address) == (chosen, [])
 
 
 AWKWARD = ["NaN", "Infinity", "1e999", "-1", "9" * 5000, "9" * 400, "[" * 5000, "[]", "{}", "null"]
-KNOWN = [*vars(Settings()), *OPTIONS, *(option.name for option in OPTIONS.values())]
+KNOWN = [
+    "v",
+    "hash",
+    "tiers",
+    "required",
+    "off",
+    *vars(Settings()),
+    *OPTIONS,
+    *(option.name for option in OPTIONS.values()),
+]
 
 
 @quick
@@ -67,11 +98,11 @@ KNOWN = [*vars(Settings()), *OPTIONS, *(option.name for option in OPTIONS.values
     )
 )
 def test_any_link_gives_settings_that_need_no_further_repair(query):
-    read, _, _ = link.read(query)
+    found, _ = link.read(query, "Steps")
 
-    assert read.method in METHODS
-    assert read.data in (*NETWORKS, "table", "bif", "typed")
-    assert link.read(link.write(read))[2] == []
+    assert found.method in METHODS or (found.method, found.data) == ("auto", "table")
+    assert found.data in (*NETWORKS, "table", "bif", "typed")
+    assert link.read(link.write(found, "Steps"), "Steps")[1] == []
 
 
 def test_a_version_1_link_opens():
@@ -85,7 +116,15 @@ def test_a_version_1_link_opens():
         "alarm", rows=500, seed=7, target="HR", options=options, exclude=("CO", "BP"), keep=("TPR",)
     )
 
-    assert link.read(parse_qs(stored)) == (expected, {"step": "12"}, [])
+    assert read(stored) == (replace(expected, pages={"Steps": {"step": "12"}}), [])
+
+
+def test_a_version_1_link_keeps_its_defaults():
+    network, table = read("v=1&data=lucas")[0], read(f"v=1&data=table&hash={'a' * 16}")[0]
+
+    assert (network.method, network.rows, network.seed, network.options) == ("dcmb", 1000, 0, {})
+    assert (table.method, table.roles) == ("dcmb", {"groups": False, "time": False})
+    assert read(f"v=2&data=table&hash={'a' * 16}")[0].method == "auto"
 
 
 @pytest.mark.parametrize(
@@ -98,23 +137,23 @@ def test_a_version_1_link_opens():
         "method=best",
         "threshold=1e999",
         "reading=3",
+        "tiers=3",
+        "forbidden=[1]",
+        "interventions=[]",
     ],
 )
 def test_a_fault_costs_only_its_own_setting_and_is_named(fault):
-    read, _, problems = link.read(parse_qs(f"v=1&seed=9&{fault}"))
+    found, problems = read(f"v=1&seed=9&{fault}")
 
-    assert read == Settings(seed=9)
+    assert found == Settings(seed=9, pages={"Steps": {}})
     assert len(problems) == 1 and fault.partition("=")[0] in problems[0]
 
 
 def test_another_version_is_not_guessed_at():
-    read, own, problems = link.read(parse_qs("v=2&data=alarm&step=3"))
+    found, problems = read("v=3&data=alarm&step=3")
 
-    assert (read, own) == (link.OPENING, {})
-    assert "another version" in problems[0]
+    assert found == OPENING and "another version" in problems[0]
 
 
 def test_one_word_means_each_method_s_own_option():
-    read, _, _ = link.read(parse_qs("method=posterior&threshold=0.7"))
-
-    assert read.options == {"posterior.threshold": 0.7}
+    assert read("method=posterior&threshold=0.7")[0].options == {"posterior.threshold": 0.7}

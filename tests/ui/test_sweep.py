@@ -12,6 +12,7 @@ from mbcore.methods.registry import COMMON
 from mbcore.networks.bundled import NETWORKS
 from mbcore.paths import site
 from mbcore.ui.explore import parts
+from mbcore.ui.shell import controls
 from mbcore.ui.shell.navigation import PAGES
 
 ROUNDS = int(os.environ.get("MBCORE_SWEEP", "1"))
@@ -105,10 +106,11 @@ def test_every_method_has_its_controls_and_draws_what_select_returns():
         app.session_state["mb.more"] = True
         app.sidebar.selectbox[2].set_value(name).run()
 
-        drawing = json.loads(app.get("bidi_component")[1].proto.json)["panels"][0]
+        drawing = json.loads(app.get("bidi_component")[2].proto.json)["panels"][0]
         drawn = {
             n["name"] for n in drawing["nodes"] if {"correct", "false_positive"} & {*n["marks"]}
         }
         assert drawn == set(select(data, "Disease", name, **settings).selected), name
+        labels = [getattr(element, "label", "") for element in app.sidebar]
         for option in method.options:
-            assert option.name == "seed" or f"mb.Explore.{name}.{option.name}" in app.session_state
+            assert option.name == "seed" or controls.label_of(option) in labels

@@ -47,7 +47,15 @@ class Design:
         own = () if self.every_target else (choice.target,)
         data, unseen = choice.network or choice.dataset, (*choice.exclude, *choice.settings.hidden)
         sources = [
-            Source(choice.title, data, own, rows, exclude=unseen, keep=choice.keep)
+            Source(
+                choice.title,
+                data,
+                own,
+                rows,
+                exclude=unseen,
+                keep=choice.keep,
+                roles=choice.settings.roles,
+            )
             for rows in self.sizes
         ]
         sources += [source for name in self.more for source in self._bundled(name)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 import streamlit as st
@@ -14,7 +15,8 @@ from mbcore.ui.shell.settings import TYPED
 
 _SYNTAX = (
     "One edge to a line: `A -> B`, or `A -> B : 0.8` with a strength from −1 to 1. "
-    "`A -> B -> C` is a chain and `A, B -> C` a collider. Every variable is yes or no."
+    "`A -> B -> C` is a chain and `A, B -> C` a collider. Every variable is yes or no, or after a "
+    "first line `numeric:` a sum of its parents and noise, with strengths of any size."
 )
 
 
@@ -32,7 +34,8 @@ def panel(choice: Choice) -> None:
             for parent, child, strength in edges.edges(data="strength"):
                 label = f"{text.plain(parent)} → {text.plain(child)}"
                 move = partial(state.attempt, _set, parent, child)
-                controls.slider(label, -1.0, 1.0, float(strength), move, step=0.05)
+                most = max(3.0, math.ceil(abs(strength))) if edges.graph["numeric"] else 1
+                controls.slider(label, -float(most), float(most), float(strength), move, step=0.05)
         target = choice.target if in_use else parse_network(typed).default_target
         truth.drawing(edges, target, reach=len(edges), pick=in_use)
 

@@ -21,7 +21,8 @@ _FORMATS = """
 | Edge list | `Smoking -> Cancer` or `Smoking,Cancer`, one edge to a line |
 | Adjacency matrix | 0 and 1, from row to column, with names or in the table's order |
 | Tetrad | `Graph Nodes:` and `Graph Edges:` |
-| BIF | A Bayesian network, of which only the edges are used |
+| DOT, GraphML | A drawing of a directed graph, such as Explore exports |
+| BIF, Hugin, GeNIe, XMLBIF | A Bayesian network, of which only the edges are used |
 """
 
 

@@ -14,6 +14,7 @@ from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
 from mbcore.independence.memo import Memo
 from mbcore.independence.registry import AUTO, ORACLE, is_oracle
+from mbcore.methods import default
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.networks.bundled import NETWORKS
 from mbcore.networks.network import Network
@@ -154,9 +155,23 @@ def current() -> Choice:
     work.note_size(dataset.n_rows * len(dataset.names))
     problems = st.session_state.setdefault("mb.problems", Memo(2))
     method = state.pinned() or now.method
-    if method == AUTOMATIC:
-        method = "dcmb"
-    return Choice(now, dataset, network, title, method, "", problems)
+    choice = Choice(now, dataset, network, title, method, "", problems)
+    return _automatic(choice) if method == AUTOMATIC else choice
+
+
+def _automatic(choice: Choice) -> Choice:
+    """Choose the method from the table's content, as `select` does."""
+    plain = replace(choice, method="dcmb")
+    common = plain.common() | ({"test": AUTO} if is_oracle(plain.options["test"]) else {})
+
+    def run() -> tuple[str, str]:
+        return default.choose(plain._problem(plain.target, common).data, plain.target)
+
+    try:
+        method, why = work.need("Looking at the table", plain.key, run)
+    except InputError:  # The page will meet the same error, with the sidebar there to mend it.
+        return plain
+    return replace(choice, method=method, automatic=why)
 
 
 def _network() -> Network:

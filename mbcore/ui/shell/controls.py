@@ -81,10 +81,6 @@ def _titled(options: Options) -> dict[Any, str]:
     return {value: title for title, value in titles.items()}
 
 
-def bound(name: str, value: Any, apply: Propose) -> dict[str, Any]:
-    return _clearable(_bound(name, None, value, apply, {}), value)
-
-
 def select(label: str, options: Options, value: Any, on_change: Propose, **look: Any) -> None:
     """Offer a list. With a `placeholder` it can be emptied, which proposes None."""
     titles = _titled(options)

@@ -6,9 +6,11 @@ from functools import partial
 
 import streamlit as st
 
+from mbcore.data.roles import ROLES
 from mbcore.independence.registry import AUTO, ORACLE, is_oracle
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.networks.bundled import NETWORKS
+from mbcore.reading.files import MAX_FILE_BYTES
 from mbcore.ui.shell import controls, link, navigation, sources, state, switching, text, wording
 from mbcore.ui.shell.choice import Choice
 from mbcore.ui.shell.settings import AUTOMATIC, BIF, TABLE, TYPED, Settings
@@ -28,7 +30,12 @@ def source() -> None:
     kind = state.unfinished().get("asked", now.data)
     if kind in _UPLOADS:
         receive = partial(state.attempt, switching.receive, kind)
-        controls.uploader(_UPLOADS[kind], receive, label_visibility="collapsed")
+        controls.uploader(
+            _UPLOADS[kind],
+            receive,
+            label_visibility="collapsed",
+            max_upload_size=MAX_FILE_BYTES >> 20,
+        )
     elif kind == TYPED:
         navigation.link("Data", "Edit the network", ":material/edit:")
     if now.data in NETWORKS and kind != TABLE:
@@ -69,7 +76,7 @@ def _rows(choice: Choice) -> None:
             controls.select("Sheet", table.sheets, now.reading["sheet"], use, key="sheet")
         st.caption(f"{choice.dataset.n_rows:,} rows × {len(choice.dataset.names):,} columns")
         return
-    rows, seed = st.columns(2, wrap=False)
+    rows, seed = st.columns(2)
     with rows:
         controls.number("Rows", *link.ROWS, now.rows, state.setter("rows"), step=100, key="rows")
     with seed:
@@ -123,13 +130,14 @@ def _options(choice: Choice) -> None:
 
 
 def _columns(choice: Choice) -> None:
+    roles = [choice.settings.column_in(role, choice.dataset.names) for role in ROLES]
     with st.expander("Exclude or keep columns", key="mb.columns", on_change="rerun") as panel:
         if panel.open:
             for setting, own, other, meaning in (
                 ("exclude", choice.exclude, choice.keep, "No method sees these columns."),
                 ("keep", choice.keep, choice.exclude, "Always selected, and known in every test."),
             ):
-                taken = {choice.target, *other}
+                taken = {choice.target, *other, *roles} - {*own}
                 controls.multiselect(
                     setting.capitalize(),
                     [name for name in choice.dataset.names if name not in taken],
@@ -142,3 +150,5 @@ def _columns(choice: Choice) -> None:
     for label, names in (("Excluded", choice.exclude), ("Kept", choice.keep)):
         if names and not panel.open:
             st.caption(f"{label}: {text.names(names, 4)}")
+    for line in wording.uses(choice.settings):
+        st.caption(line)

@@ -23,8 +23,16 @@ READING_OPTIONS = {
     "encoding": "Encoding",
     "skip": "Lines above the table",
     "missing": "Values that mean missing",
+    "transpose": "Variables are in rows",
 }
 _OPTION = re.compile(f"`({'|'.join(READING_OPTIONS)})`")
+_ROLES = {
+    "give groups=False": "set “Groups” to None, under Rows on the Data page,",
+    "give time=False": "set “Time” to None, under Rows on the Data page,",
+    "lags= needs": "“Lags”, under Rows on the Data page, need",
+    "with time=, or give time=True for": "under “Time”, which may be",
+    "With event=": "With an event",
+}
 
 
 def plain(sentence: object) -> str:
@@ -34,8 +42,11 @@ def plain(sentence: object) -> str:
 
 
 def message(sentence: object) -> str:
-    """Return a message like `plain`, with each reading option named as the Data page labels it."""
-    return plain(_OPTION.sub(lambda found: f"“{READING_OPTIONS[found[1]]}”", str(sentence)))
+    """Return a message like `plain`, with each argument named as the Data page labels it."""
+    words = _OPTION.sub(lambda found: f"“{READING_OPTIONS[found[1]]}”", str(sentence))
+    for argument, control in _ROLES.items():
+        words = words.replace(argument, control)
+    return plain(words)
 
 
 def name(variable: object) -> str:

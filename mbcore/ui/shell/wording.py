@@ -5,7 +5,10 @@ from typing import Any
 
 from mbcore.independence.registry import is_oracle
 from mbcore.methods.registry import Option
+from mbcore.ui.shell import text
 from mbcore.ui.shell.controls import label_of
+from mbcore.ui.shell.settings import Settings
+from mbcore.words import counted
 
 _NAMES = {"alpha": "α", "k_or": "k_or", "k_and": "k_and"}
 
@@ -26,3 +29,21 @@ def _value(spec: Option, value: Any) -> str:
     return (
         f"{value:.4g}" if isinstance(value, float) else str(spec.none if value is None else value)
     )
+
+
+def uses(now: Settings) -> list[str]:
+    """List, in Markdown, what the visitor has said about the columns on other pages."""
+    lines = [f"Hidden: {text.names(now.hidden, 4)}"] if now.hidden else []
+    words = {False: "none", True: "the order of the file"}
+    roles = [
+        f"{role.capitalize()}: {words[value] if isinstance(value, bool) else text.name(value)}"
+        for role, value in now.roles.items()
+    ]
+    known = now.knowledge
+    parts = {
+        "tier": known.tiers,
+        "forbidden edge": known.forbidden,
+        "required edge": known.required,
+    }
+    counts = ", ".join(counted(len(part), noun) for noun, part in parts.items() if part)
+    return [*lines, *filter(None, [". ".join(roles), counts and f"Known beforehand: {counts}"])]

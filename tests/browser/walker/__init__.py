@@ -1,0 +1,1 @@
+"""A seeded random visitor. `python -m tests.browser.walker --help` tells how to take long walks."""
