@@ -52,7 +52,7 @@ def sheets(_: Choice) -> None:
             icon=":material/download:",
         )
     row.caption("Open one, and print it. For a class: `mbcore course --out DIR --homework 1-30`.")
-    st.iframe(made.sheet, height=500)
+    st.iframe(made.sheet, height="content")
 
 
 def _whole(name: str) -> int:

@@ -89,11 +89,11 @@ def relevancy_figure(points: list[Relevancy], dark: bool = False) -> go.Figure:
             name=_LABELS.get(mark, MARKS[mark].label),
             hoverinfo="text+name",
         )
-    ticks = (-4, -2, -1, 0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10000)
+    ticks = (-4, 0, 3, 30, 300, 3000)
     return figure.update_layout(
         height=490,
         xaxis={
-            "title": "← independent      relevancy, ln α − ln p      dependent →",
+            "title": "relevancy, ln α − ln p<br>← independent · dependent →",
             "tickvals": [math.asinh(tick) for tick in ticks],
             "ticktext": [f"{tick:,}".replace("-", "−") for tick in ticks],
             "zerolinecolor": MARKS["target"].colour(dark),

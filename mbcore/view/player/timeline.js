@@ -7,6 +7,11 @@ class Timeline {
     this.phases = root.querySelector(".phases");
     this.root = root;
     this.range.oninput = () => go(+this.range.value);
+    // A finger would move the slider as a swipe begins, so it only taps the bands beneath.
+    this.phases.onclick = ({ clientX }) => {
+      const { left, width } = this.phases.getBoundingClientRect();
+      go(Math.min(+this.range.max, Math.floor(((clientX - left) / width) * (+this.range.max + 1))));
+    };
     this.flags.onclick = ({ target }) => target.dataset.step && go(+target.dataset.step);
   }
 
