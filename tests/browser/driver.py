@@ -45,16 +45,17 @@ _DRAWN = """() => document.querySelector('[data-test-script-state="notRunning"]'
 class Server:
     url: str
     pid: int
+    port: int
 
 
 @contextmanager
-def serve(command=(sys.executable, "-m", "mbcore", "app"), cwd=ROOT):
-    """Run the app on a free loopback port until the block ends."""
+def serve(command=(sys.executable, "-m", "mbcore", "app"), cwd=ROOT, port=0, settings=()):
+    """Run the app on a loopback port, a free one by default, until the block ends."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     env = {**os.environ, "STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
-    env["STREAMLIT_CLIENT_SHOW_ERROR_DETAILS"] = "full"
+    env.update(settings, STREAMLIT_CLIENT_SHOW_ERROR_DETAILS="full")
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(command, cwd=cwd, env=env, stdout=log, stderr=log)
         try:
@@ -64,7 +65,7 @@ def serve(command=(sys.executable, "-m", "mbcore", "app"), cwd=ROOT):
                     log.seek(0)
                     raise RuntimeError(f"The app did not start:\n{log.read()}")
                 time.sleep(0.03)
-            yield Server(f"http://127.0.0.1:{port}", process.pid)
+            yield Server(f"http://127.0.0.1:{port}", process.pid, port)
         finally:
             process.kill()
             process.wait()
@@ -95,6 +96,7 @@ class App:
         self.page = self.context.new_page()
         self.requests = []
         self.errors = []
+        self.sessions = []
         self.runs, self.asks, self._finished_at = 0, 0, math.inf
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("websocket", self._listen)
@@ -126,6 +128,7 @@ class App:
         """Count runs from the server's own words: on a busy machine the page skips states."""
         message = ForwardMsg.FromString(frame)
         if message.HasField("new_session"):
+            self.sessions.append(message.new_session.initialize.session_id)
             self._finished_at = math.inf
         elif message.HasField("script_finished") and message.script_finished != _CUT_SHORT:
             self._finished_at = time.monotonic()
