@@ -13,24 +13,28 @@ from mbcore.reading.limits import MAX_CELLS, check_shape
 
 # That reader knows no dates, and cuts the fractions off what is declared as an integer.
 _AS_TEXT = re.compile(
-    r"""^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)(?:(date)|integer|real|numeric)\b.*""",
+    r"""^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)(?:date|integer|real|numeric)\b.*""",
     re.IGNORECASE,
 )
 
 
 def arff_text(text: bytes) -> tuple[bytes, dict[str, str]]:
     """Return the cases under a row of names, and the type of each nominal attribute of numbers."""
-    lines = io.TextIOWrapper(io.BytesIO(text), "utf-8")
+    file = io.BytesIO(text)
     try:
-        content = _arff.load(map(_declared, lines), return_type=_arff.DENSE_GEN)
+        content = _arff.load(
+            (_declared(line.decode()) for line in file), return_type=_arff.DENSE_GEN
+        )
         names = [name for name, _ in content["attributes"]]
         check_shape(text.count(b"\n") - len(names), len(names), MAX_CELLS // 2)
-        table = tabbed([names], content["data"])
-    except _arff.ArffException as error:
-        line = f"Line {error.line} of the" if error.line > 0 else "The"
+        table = tabbed([names], (["?" if x is None else x for x in row] for row in content["data"]))
+    except InputError:
+        raise
+    except (_arff.ArffException, ValueError):
+        line = text.count(b"\n", 0, file.tell() - 1) + 1
         raise InputError(
-            f"{line} ARFF file breaks its format: a row does not match the attributes, a value "
-            "is not declared, or an attribute is relational. Mend it, or save it as CSV."
+            f"Line {line} of the ARFF file cannot be read: a row does not match the attributes, a "
+            "value is not declared, or an attribute is relational. Mend it, or save it as CSV."
         ) from None
     coded = [
         name

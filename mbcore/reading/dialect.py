@@ -89,6 +89,7 @@ def tabbed(*parts: Iterable[Iterable[object]]) -> bytes:
 
 def find_separator(lines: list[str]) -> str:
     """Return the separator that cuts the most lines into equally many cells."""
+    lines = re.sub(r'(?<![^\n\t;|, ])"(?:[^"]|"")*+"', '"x"', "\n".join(lines)).split("\n")
     sep = max(("\t", ";", "|", ","), key=lambda sep: _regular_rows(lines, sep))
     regular = _regular_rows(lines, sep)
     spaced = _regular_rows([" ".join(line.split()) for line in lines], " ")

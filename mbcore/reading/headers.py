@@ -50,7 +50,7 @@ def find_head(rows: list[Row], header: bool | None, titled: bool, spelling: Spel
         notes.append(
             f"Lines {rows[start].start + 1} to {rows[end - 1].end} are headings, not cases."
         )
-    labels, cases = _names(rows[start:end]), rows[end:]
+    labels, cases = _names(rows[start:end], rows[end:]), rows[end:]
     # R's `write.table` leaves the first column, of row names, out of the header.
     longer = all(len(row.cells) == len(labels) + 1 for row in cases)
     if longer and any(row.cells[-1] for row in cases) and _is_key([row.cells[0] for row in cases]):
@@ -62,28 +62,37 @@ def _is_key(cells: list[str]) -> bool:
     return len(set(cells)) == len(cells) > 1 and all(cells)
 
 
-def _names(headings: list[Row]) -> list[str]:
+def _names(headings: list[Row], cases: list[Row]) -> list[str]:
     """Take the first heading that names every column, or else add lower ones where names repeat."""
     width = max(row.span for row in headings)
     levels = [[*map(tidy, row.cells), *[""] * (width - len(row.cells))] for row in headings]
-    for cells in levels:
-        if len(levels) == 1 or len(set(cells[1:width]) - {""}) == width - 1:
-            return [next((level[0] for level in (cells, *levels) if level[0]), ""), *cells[1:]]
-    names = [""] * width
-    for cells in levels:
-        repeats, spread = Counter(names), list(accumulate(cells, lambda left, x: x or left))
-        lower = cells if cells is levels[-1] else spread
-        names = [
-            f"{name} {cell}".strip() if repeats[name] > 1 or not name else name
-            for name, cell in zip(names, lower, strict=False)
-        ]
-    return names
+    if len(levels) == 1:
+        return levels[0]
+    names = next(
+        (row for row in levels if all(row[1:width]) and _is_key([*row[1:width], row[0] or " "])), []
+    )
+    if not names:
+        names = [""] * width
+        for cells in levels:
+            repeats, spread = Counter(names), accumulate(cells, lambda left, x: x or left)
+            names = [
+                f"{name} {cell}".strip() if repeats[name] > 1 or not name else name
+                for name, cell in zip(names, cells if cells is levels[-1] else spread, strict=False)
+            ]
+    # Above its index, pandas writes the name of each level, and then any name that the index has.
+    corner = [cells[0] for cells in levels]
+    if headings[-1].span == 1:
+        return [corner[-1], *names[1:]]
+    top, keys = levels[0][1:width], [case.cells[0] for case in cases]
+    levelled = len(set(top)) < len(top) or any(row[1].isdecimal() for row in levels[1:] if top)
+    indexed = _is_key(keys) and all(map(str.isdecimal, keys)) and _is_key([*corner, *set(top)])
+    return ["" if levelled and indexed else names[0] or max(corner), *names[1:]]
 
 
 def _is_heading(above: list[Row], rows: list[Row], spelling: Spelling) -> bool:
     """Say whether the first of `rows` is a further heading: units, questions or a pandas level."""
     row, cases = rows[0], _Cases(rows[1:], spelling)
-    if cases.is_unlike(row):
+    if cases.is_unlike(row) or (len(above) > 1 and row.span == 1 < above[-1].span):
         return True
     # A level of numbers is much like a case, so it takes two signs.
     names = list(zip_longest(*(heading.cells[1:] for heading in above)))
@@ -127,7 +136,8 @@ def past_titles(rows: list[Row]) -> int:
     for i, (row, below) in enumerate(pairwise(rows)):
         comment = row.cells[0].startswith("#") or row.cells[0].endswith(":")
         apart = below.start > row.end or below.span == row.span
-        sparse = row.filled < 0.6 * filled or (row.span < span and (comment or apart))
+        corner = row.span == span and not row.cells[0]
+        sparse = row.filled + corner < 0.6 * filled or (row.span < span and (comment or apart))
         if not sparse or (len(row.cells) >= span and _all_numbers(row) and _all_numbers(below)):
             return i
     return len(rows) - 1
@@ -213,6 +223,8 @@ class _Cases:
             return False
         # A case has a new label about as often as the others have one to themselves (Good-Turing).
         chance = prod((1 + [*seen.values()].count(1)) / (1 + seen.total()) for seen in new)
+        if not row.cells[0] and len(self.seen[0]) == self.n_cases:  # Every case has its own key.
+            chance /= self.n_cases
         return any(words) or chance < 0.005
 
     def is_whole_above_fractions(self, row: Row) -> bool:

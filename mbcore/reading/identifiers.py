@@ -34,7 +34,7 @@ def why_numbers(name: str, values: np.ndarray, distinct: int, is_index: bool) ->
     if unique and distinct > 0.9 * (high - low + 1):
         return "an identifier: it numbers the rows"
     # NO is also a gas, and "no" a vote, so the values must agree: issued in turn, or long codes.
-    issued = (values[1:] >= values[:-1]).all() or (low >= 10_000 and high < 10 * low)
+    issued = (values[1:] >= values[:-1]).all() or (low >= 10_000 and high < 2 * low)
     if mostly_different(distinct, len(values)) and (
         _SURE_NAME.search(name) or (issued and unique and _POSSIBLE_NAME.search(name))
     ):

@@ -19,6 +19,8 @@ from mbcore.reading.limits import check_width
 from mbcore.words import listed
 
 _READSTAT = {"Stata": "dta", "SPSS": "sav", "SAS": "sas7bdat", "SAS transport": "xport"}
+_FAULTS = (ArithmeticError, LookupError, OSError, TypeError, ValueError)
+"""With which the libraries meet a damaged file, besides errors of their own."""
 _CELL_BYTES, _OBJECT_BYTES = 8, 32
 """What a cell takes in an array, and as the Python object that ReadStat may make of it."""
 
@@ -57,7 +59,9 @@ def _readstat(raw: bytes, form: str, encoding: str | None, notes: list[str]) -> 
         n_rows = about.number_rows or len(raw) // max(1, sum(about.variable_storage_width.values()))
         files.check_unpacked(_OBJECT_BYTES * n_rows * about.number_columns)
         frame, about = read(io.BytesIO(raw), encoding=encoding)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError):
+    except InputError:
+        raise
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, *_FAULTS):
         raise InputError(
             f"The {form} file is damaged, cut short, or in an unusual encoding. Export it again, "
             "or set the option `encoding`."
@@ -115,7 +119,7 @@ def _matlab_variables(raw: bytes) -> dict[str, np.ndarray]:
             content = matlab.loadmat(io.BytesIO(raw), simplify_cells=True, spmatrix=False)
     except InputError:
         raise
-    except (matlab.MatReadError, OSError, zlib.error, ValueError, TypeError, IndexError):
+    except (matlab.MatReadError, zlib.error, *_FAULTS):
         raise damaged("MATLAB") from None
     found: dict[str, Any] = {}
     for name, value in content.items():

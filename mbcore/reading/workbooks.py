@@ -6,6 +6,7 @@ import io
 import re
 import zipfile
 from typing import Any
+from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -15,6 +16,11 @@ from mbcore.reading.files import DAMAGED_ARCHIVE, check_unpacked
 
 _CELL_BYTES = 32
 """What the reader holds for each cell of a sheet's rectangle, even an empty one."""
+_ODS = "content.xml"
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+Block = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of a block's first cell, and of its last."""
 
 
 def sheet_names(raw: bytes) -> list[str]:
@@ -27,7 +33,7 @@ def sheet_text(
 ) -> tuple[bytes, str]:
     """Return a sheet, by default the largest visible one, as tab-separated text, and its name."""
     book = _open(raw)
-    names = book.sheet_names
+    names, is_ods = book.sheet_names, raw.startswith(b"PK") and _ODS in _archive(raw).namelist()
     if isinstance(sheet, int) and 0 <= sheet < len(names):
         sheet = names[sheet]
     if sheet is not None and sheet not in names:
@@ -35,9 +41,10 @@ def sheet_text(
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     try:
         wanted = (visible or names) if sheet is None else [str(sheet)]
-        sheets = (book.get_sheet_by_name(name) for name in wanted)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=not is_ods) for name in wanted)
         chosen = max(sheets, key=lambda s: s.height * s.width)
-    except (CalamineError, ValueError):
+        merged = _merged_in_ods(raw, chosen.name) if is_ods else chosen.merged_cell_ranges
+    except (CalamineError, ValueError, ElementTree.ParseError):
         raise _unreadable() from None
     if not chosen.height:
         raise InputError(f"The sheet {chosen.name!r} is empty. Set the option `sheet` to another.")
@@ -50,16 +57,16 @@ def sheet_text(
     above: list[list[object]] = [[]] * (chosen.start or (0, 0))[0]
     rows = (
         [_number(x, decimal) if type(x) is float else x for x in row]
-        for row in _unmerged(chosen, notes)
+        for row in _unmerged(chosen, merged or [], notes)
     )
     return tabbed(above, rows), chosen.name
 
 
-def _unmerged(sheet: CalamineSheet, notes: list[str]) -> list[list[Any]]:
+def _unmerged(sheet: CalamineSheet, merged: list[Block], notes: list[str]) -> list[list[Any]]:
     """Give every cell of a merged block its value, unless it is a title with a row to itself."""
     rows, (first_row, first_column) = sheet.to_python(), sheet.start or (0, 0)
     filled = False
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in merged:
         top, left = top - first_row, left - first_column
         if not (0 <= top < len(rows) and 0 <= left < len(rows[top])):
             continue
@@ -70,6 +77,32 @@ def _unmerged(sheet: CalamineSheet, notes: list[str]) -> list[list[Any]]:
     if filled:
         notes.append("Merged cells were filled with their value.")
     return rows
+
+
+def _merged_in_ods(raw: bytes, sheet: str) -> list[Block]:
+    """Find an OpenDocument sheet's merged blocks, which calamine does not report."""
+
+    def count(element: ElementTree.Element, what: str) -> int:
+        return int(element.get(f"{_TABLE}number-{what}", 1))
+
+    blocks, inside, row = [], False, 0
+    for event, element in ElementTree.iterparse(_archive(raw).open(_ODS), ("start", "end")):
+        if event == "start" and element.tag == f"{_TABLE}table":
+            inside, row = element.get(f"{_TABLE}name") == sheet, 0
+        elif event == "end" and element.tag == f"{_TABLE}table-row":
+            column = 0
+            for cell in element if inside else ():
+                height, width = count(cell, "rows-spanned"), count(cell, "columns-spanned")
+                if height * width > 1:
+                    blocks.append(((row, column), (row + height - 1, column + width - 1)))
+                column += count(cell, "columns-repeated")
+            row += count(element, "rows-repeated")
+            element.clear()
+    return blocks
+
+
+def _archive(raw: bytes) -> zipfile.ZipFile:
+    return zipfile.ZipFile(io.BytesIO(raw))
 
 
 def _n_filled(row: list[Any]) -> int:
@@ -85,7 +118,7 @@ def _number(value: float, decimal: str) -> str:
 def _open(raw: bytes) -> CalamineWorkbook:
     try:
         if raw.startswith(b"PK"):
-            _check_size(zipfile.ZipFile(io.BytesIO(raw)))
+            _check_size(_archive(raw))
         return CalamineWorkbook.from_filelike(io.BytesIO(raw))
     except InputError:
         raise

@@ -17,7 +17,11 @@ _CHOICES: dict[str, dict[Any, str]] = {
     "header": {True: "Names", False: "Values"},
     "sep": {sep: name.capitalize() for sep, name in SEPARATORS.items()},
     "decimal": {".": "Point: 1,234.5", ",": "Comma: 1.234,5"},
-    "dates": {"dmy": "Day first: 31/12", "mdy": "Month first: 12/31"},
+    "dates": {
+        "dmy": "Day first: 31/12",
+        "mdy": "Month first: 12/31",
+        "ymd": "Year first: 24/12/31",
+    },
 }
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030")
 _AUTOMATIC = "Automatic"
@@ -78,6 +82,12 @@ def options(content: bytes, current: Mapping[str, Any]) -> None:
             key=prefix + "missing",
         )
         st.checkbox(
+            text.READING_OPTIONS["transpose"],
+            current.get("transpose", False),
+            help="Each column is then a case, as in tables with a row for each gene.",
+            key=prefix + "transpose",
+        )
+        st.checkbox(
             "Treat yes, Yes and YES as one level",
             current.get("merge_case", True),
             key=prefix + "merge_case",
@@ -90,14 +100,15 @@ def options(content: bytes, current: Mapping[str, Any]) -> None:
 
 
 def _submit(prefix: str, current: Mapping[str, Any], forget_types: bool = False) -> None:
-    usual = {"missing": list(MISSING_MARKS), "merge_case": True}
+    usual = {"missing": list(MISSING_MARKS), "merge_case": True, "transpose": False}
     chosen = {
         option: value
         for option in (*_CHOICES, "sheet", "encoding", "skip", *usual)
         if (value := st.session_state.get(prefix + option)) != usual.get(option)
     }
     # Types belong to names, which these options change.
-    same_names = all(chosen.get(o) == current.get(o) for o in ("header", "sep", "sheet", "skip"))
+    naming = ("header", "sep", "sheet", "skip", "transpose")
+    same_names = all(chosen.get(option) == current.get(option) for option in naming)
     if current.get("types") and same_names and not forget_types:
         chosen["types"] = current["types"]
     state.attempt(partial(switching.reread, **chosen))
