@@ -28,6 +28,6 @@ def test_an_upload_is_assessed_and_taken_away(app, tmp_path, monkeypatch):
 
     assert (app.runs, app.nodes()) == (runs, drawn)
     assert {*runpy.run_path(files["code"])["result"].selected, "target"} == drawn
-    assert "Balanced accuracy" in files["report"].read_text()
+    assert "Balanced accuracy" in files["report"].read_text(encoding="utf-8")
     assert all(b"Genetics" in path.read_bytes() for path in files.values())
     assert app.problems() == []

@@ -26,8 +26,10 @@ def table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     network = mbcore.load_network("lucas")
     network.sample(300).to_frame().to_csv("lucas.csv", index=False)
-    (tmp_path / "edges.csv").write_text("".join(f"{a},{b}\n" for a, b in network.graph.edges))
-    (tmp_path / "folds.txt").write_text("1\n2\n3\n" * 100)
+    (tmp_path / "edges.csv").write_text(
+        "".join(f"{a},{b}\n" for a, b in network.graph.edges), encoding="utf-8"
+    )
+    (tmp_path / "folds.txt").write_text("1\n2\n3\n" * 100, encoding="utf-8")
     return mbcore.read_table("lucas.csv")
 
 

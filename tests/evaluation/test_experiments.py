@@ -130,25 +130,29 @@ def test_a_file_cut_anywhere_resumes_with_nothing_lost_or_repeated(tmp_path):
         path.write_bytes(whole[:cut])
         assert untimed(run(SMALL, path)) == expected
         assert path.read_bytes().startswith(whole[: whole.rfind(b"\n", 0, cut) + 1])
-        assert len([json.loads(line) for line in path.read_text().splitlines()]) == 13
+        assert (
+            len([json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]) == 13
+        )
 
 
 def test_the_command_resumes_after_being_killed(tmp_path):
     path = tmp_path / "results.jsonl"
     words = ["compare", "alarm", "-m", "bamb", "--seeds", "40", "-j", "1", "--results", str(path)]
     process = subprocess.Popen([sys.executable, "-m", "mbcore", *words], stdout=subprocess.DEVNULL)
-    while process.poll() is None and not (path.exists() and path.read_text().count("\n") > 3):
+    while process.poll() is None and not (
+        path.exists() and path.read_text(encoding="utf-8").count("\n") > 3
+    ):
         time.sleep(0.005)
     process.kill()
     process.wait()
-    before = path.read_text().rpartition("\n")[0]
+    before = path.read_text(encoding="utf-8").rpartition("\n")[0]
 
     assert main.main(words) == 0
 
-    assert 3 <= before.count("\n") < 40 and path.read_text().startswith(before)
-    assert [json.loads(line)["repeat"] for line in path.read_text().splitlines()[1:]] == [
-        *range(40)
-    ]
+    assert 3 <= before.count("\n") < 40 and path.read_text(encoding="utf-8").startswith(before)
+    assert [
+        json.loads(line)["repeat"] for line in path.read_text(encoding="utf-8").splitlines()[1:]
+    ] == [*range(40)]
 
 
 @pytest.mark.parametrize(
