@@ -69,7 +69,7 @@ def test_exported_code_repeats_the_run_and_trust_is_plain_data(run, tmp_path):
     line = "select lucas.csv -t Smoking --keep-case --trust --json --export code again.py"
     found = json.loads(run(f"{line} --export report report.html")[1])
     assert len(found["trust"]["features"]) == len(found["selected"])
-    assert found["trust"]["verdict"][:30] in (tmp_path / "report.html").read_text()
+    assert found["trust"]["verdict"][:30] in (tmp_path / "report.html").read_text(encoding="utf-8")
     again = runpy.run_path("again.py")
     assert again["result"].selected == found["selected"]
 
@@ -85,8 +85,8 @@ def test_a_column_made_from_the_target_is_flagged(run):
 
 
 def test_names_cannot_drive_the_terminal(run, tmp_path):
-    text = (tmp_path / "lucas.csv").read_text()
-    (tmp_path / "odd.csv").write_text(text.replace("Genetics", "Gen\x1b[2Jetics"))
+    text = (tmp_path / "lucas.csv").read_text(encoding="utf-8")
+    (tmp_path / "odd.csv").write_text(text.replace("Genetics", "Gen\x1b[2Jetics"), encoding="utf-8")
     out = run("select odd.csv -t Lung_cancer")[1]
     assert "\x1b" not in out
     assert "etics" in out
@@ -94,7 +94,7 @@ def test_names_cannot_drive_the_terminal(run, tmp_path):
 
 def test_help_imports_nothing_heavy():
     code = "import sys, mbcore.commands.main as m; m.build_parser(); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert not {"numpy", "pandas", "numba", "streamlit"} & set(loaded)
 
 
