@@ -36,7 +36,7 @@ def markdown(rows: list[Row]) -> str:
 
 
 def machine() -> str:
-    info = Path("/proc/cpuinfo").read_text()
+    info = Path("/proc/cpuinfo").read_text(encoding="utf-8")
     model = re.search(r"model name\s*: (.*)", info)
     vectors = ", with AVX-512" if "avx512_vpopcntdq" in info else ""
     return (
@@ -48,8 +48,8 @@ def machine() -> str:
 def rewrite(name: str, text: str) -> None:
     """Replace what stands between a section's two markers."""
     start, end = f"<!-- {name} -->", f"<!-- /{name} -->"
-    before, _, rest = PAGE.read_text().partition(start)
-    PAGE.write_text(f"{before}{start}\n{text}\n{end}{rest.partition(end)[2]}")
+    before, _, rest = PAGE.read_text(encoding="utf-8").partition(start)
+    PAGE.write_text(f"{before}{start}\n{text}\n{end}{rest.partition(end)[2]}", encoding="utf-8")
 
 
 def main() -> None:

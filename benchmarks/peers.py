@@ -60,7 +60,9 @@ def bnlearn() -> dict[str, float]:
             "then set RSCRIPT=DIR/bin/Rscript."
         )
     files = [reference() / "networks" / f"{name}.txt" for name in NETWORKS]
-    printed = subprocess.check_output([rscript, ROOT / "benchmarks/bnlearn.R", *files], text=True)
+    printed = subprocess.check_output(
+        [rscript, ROOT / "benchmarks/bnlearn.R", *files], encoding="utf-8"
+    )
     return dict(zip(NETWORKS, map(float, printed.split()), strict=True))
 
 

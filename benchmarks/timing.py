@@ -38,7 +38,7 @@ def isolated(function: Callable[[], Any], limit: float) -> tuple[Any, float]:
     receiver, sender = multiprocessing.Pipe(duplex=False)
 
     def child() -> None:
-        Path("/proc/self/clear_refs").write_text("5")
+        Path("/proc/self/clear_refs").write_text("5", encoding="utf-8")
         before = memory("VmRSS")
         sender.send((function(), memory("VmHWM") - before))
 
@@ -54,7 +54,7 @@ def isolated(function: Callable[[], Any], limit: float) -> tuple[Any, float]:
 
 def memory(field: str = "VmHWM") -> float:
     """Read this process's peak, or present (`VmRSS`), memory in MB."""
-    lines = Path("/proc/self/status").read_text().splitlines()
+    lines = Path("/proc/self/status").read_text(encoding="utf-8").splitlines()
     return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
 
 

@@ -21,7 +21,7 @@ def sample(name, rows, seed=0):
 def test_blankets_agree_with_the_authors_and_the_truth(reference):
     scores = []
     for name, blankets in json.loads(
-        (reference / "expected/authors_dcmb.json").read_text()
+        (reference / "expected/authors_dcmb.json").read_text(encoding="utf-8")
     ).items():
         data = mbcore.read_table(reference / "networks" / f"{name}.txt")
         ours = mbcore.select_all(data, k_or=0.5, k_and=0.5)
