@@ -12,6 +12,7 @@ from pandas.api.types import is_list_like
 from mbcore import progress
 from mbcore.data.codes import codes_as_levels
 from mbcore.data.dataset import Dataset
+from mbcore.data.groups import label_codes
 from mbcore.data.prepare import ARGUMENTS, prepare
 from mbcore.errors import InputError
 from mbcore.independence.choice import gaps_that_tell, make_tester
@@ -49,28 +50,16 @@ class Problem:
         if not (data.roles.prepared and data.knowledge):
             data = with_knowledge(data, **{name: common.get(name) for name in KNOWLEDGE})
         self.source = data
-        if data.roles.prepared:  # It may be part of another problem's table.
-            exclude = [name for name in as_list(exclude) if name in data.names]
-        self.keep, exclude = column_list(data, keep), column_list(data, exclude)
-        if both := [name for name in exclude if name in self.keep]:
-            raise InputError(f"{both[0]!r} is both excluded and kept. Choose one.")
-        roles = {name: common[name] for name in ARGUMENTS if common.get(name) is not None}
-        self._arguments = {
-            **checked(COMMON, common),
-            "exclude": exclude,
-            "keep": self.keep,
-            **roles,
-        }
-        self._arguments |= data.knowledge.as_options()
-        if is_oracle(self._arguments["test"]):  # It reads no rows.
-            roles = {"groups": False, "time": False}
-        data = prepare(data, target, exclude=exclude, keep=self.keep, **roles)
+        self._arguments = _arguments(data, exclude, keep, common)
+        self.keep: list[str] = self._arguments["keep"]
+        data = _prepared(data, target, self._arguments)
         found = {role: data.roles.stated[role].column for role in data.roles.found}
         self.settings = self._arguments | {role: name for role, name in found.items() if name}
+        """The arguments that repeat this problem, with the columns of any roles that were found."""
         self.notes: list[str] = []
         if target is not None:
             data = self._with_target(data, target)
-        if exclude := [name for name in exclude if name not in data.roles.given]:
+        if exclude := [name for name in self.settings["exclude"] if name not in data.roles.given]:
             data = data.without(exclude)
         data, recoded = codes_as_levels(self._with_kept(data))
         self.data, self.notes = data, self.notes + recoded
@@ -200,6 +189,29 @@ class Problem:
         if x is not None:
             registry.METHODS[method].run(self.ci, x, trace, **options)
         return trace
+
+
+def _arguments(
+    data: Dataset, exclude: Iterable[str], keep: Iterable[str], common: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Check a problem's arguments, and put them in a plain form that can be stored."""
+    if data.roles.prepared:  # It may be part of another problem's table.
+        exclude = [name for name in as_list(exclude) if name in data.names]
+    exclude, keep = column_list(data, exclude), column_list(data, keep)
+    if both := [name for name in exclude if name in keep]:
+        raise InputError(f"{both[0]!r} is both excluded and kept. Choose one.")
+    roles = {name: common[name] for name in ARGUMENTS if common.get(name) is not None}
+    if is_list_like(roles.get("groups")):
+        roles["groups"] = label_codes(roles["groups"]).tolist()
+    columns = {"exclude": exclude, "keep": keep}
+    return checked(COMMON, common) | columns | roles | data.knowledge.as_options()
+
+
+def _prepared(data: Dataset, target: str | None, arguments: Mapping[str, Any]) -> Dataset:
+    if is_oracle(arguments["test"]):  # It reads no rows.
+        return data
+    names = (*ARGUMENTS, "exclude", "keep")
+    return prepare(data, target, **{name: arguments[name] for name in names if name in arguments})
 
 
 def check_role(method: registry.Method, role: str, found: str | None = None) -> None:

@@ -220,7 +220,7 @@ class Result:
         notes = [
             *self.data.roles.sentences,
             *self.problem.notes,
-            *self.problem.ci.encoding.notes,
+            *(self.problem.ci.encoding.notes if registry.METHODS[self.method].encoded else ()),
             *self.selection.notes,
         ]
         if copies := self.target_copies:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,7 @@ _CASES = "patient|subject|subj|participant|respondent|person|individual|animal|c
 _CASE_NAME = re.compile(rf"(?i:[ps]?id|usubjid|({_CASES})[\W_]?(id|no|nr|num|number|code|key)?)")
 _ID_NAME = re.compile(rf"{_CASE_NAME.pattern}|(?i:.*[\W_]id|id[\W_].*)|.*[a-z]I[Dd]")
 _HINT = re.compile(rf"id|{_CASES}")
+_FORMS = "a column's name, False, or a label for each of the rows"
 
 
 class Groups(NamedTuple):
@@ -40,15 +41,18 @@ def named_groups(data: Dataset, name: str, found: bool = False) -> Groups:
 
 def given_groups(data: Dataset, labels: Collection[object]) -> Groups:
     """Take groups from a label for each row, as scikit-learn does."""
-    if np.ndim(labels) != 1 or len(labels) != data.n_rows:  # type: ignore[arg-type]
-        raise InputError(
-            f"groups must be a column's name, False, or a label for each of the {data.n_rows:,} "
-            "rows."
-        )
-    codes = _gaps_apart(pd.factorize(pd.Series(labels))[0])
+    if len(codes := label_codes(labels)) != data.n_rows:
+        raise InputError(f"groups must be {_FORMS}, of which there are {data.n_rows:,}.")
     if (count := codes.max(initial=0) + 1) < 2:
         raise InputError("All rows are in one group. Give labels that differ, or no groups.")
     return Groups(codes, Role(None, _sentence("Rows with the same label", count)))
+
+
+def label_codes(labels: Any) -> np.ndarray:
+    """Number some labels from 0, and then each that is missing."""
+    if np.ndim(labels) != 1:
+        raise InputError(f"groups must be {_FORMS}.")
+    return _gaps_apart(pd.factorize(pd.Series(labels))[0])
 
 
 def identified_groups(

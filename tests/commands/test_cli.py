@@ -3,11 +3,13 @@ import runpy
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import mbcore
 from mbcore.commands import app
 from mbcore.commands.main import main
+from tests.data.dependent_rows import clinic, delayed
 
 
 @pytest.fixture
@@ -127,3 +129,15 @@ def test_serving_others_says_there_is_no_login(flags, capsys):
     assert "--server.address=0.0.0.0" in flags
     assert allowed(flags) == ["localhost", "127.0.0.1", *app.own_names("0.0.0.0"), "class.example"]
     assert "no login" in capsys.readouterr().err
+
+
+def test_roles_are_found_named_and_undone(run):
+    rng = np.random.default_rng(0)
+    clinic(rng).to_csv("clinic.csv", index=False)
+    delayed(rng).to_csv("series.csv", index=False)
+    out = run("select clinic.csv -t y")[1]
+    assert "Rows with the same subject" in out
+    assert "subject (it gives the groups)" in out
+    assert "Rows with the same" not in run("select clinic.csv -t y --no-groups")[1]
+    found = json.loads(run("select series.csv -t y -m dcmb --time t --lags 3 --json")[1])
+    assert (found["selected"], found["lags"]) == (["a"], {"a": [2]})

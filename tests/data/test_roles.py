@@ -1,5 +1,7 @@
 """Groups, time and censoring: what is found unasked, what is not, and what follows."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ import mbcore
 from mbcore.api import as_dataset
 from mbcore.data.prepare import prepare
 from mbcore.data.survival import event_flags, kaplan_meier, martingale_residuals
+from mbcore.view.script import script
 from tests.data.dependent_rows import clinic, delayed, normal, seasons, walks
 
 
@@ -219,3 +222,23 @@ def test_bad_roles_are_refused_with_the_remedy(rng, named, message):
     table = table.assign(censored=table.u > 0, colour=np.where(table.v > 0, "red", "blue"))
     with pytest.raises(mbcore.InputError, match=message):
         mbcore.select(table, "y", **{"method": "dcmb", **named})
+
+
+@pytest.mark.parametrize("case", ["found", "labels", "series", "censored"])
+def test_the_roles_are_stated_and_repeated_by_the_generated_code(rng, case, tmp_path, monkeypatch):
+    table, named = clinic(rng), {}
+    if case == "labels":
+        named = {"groups": "P" + table.pop("subject").astype(str)}
+    elif case == "series":
+        table, named = delayed(rng), {"lags": 3, "time": "t"}
+    elif case == "censored":
+        table, named = table.assign(y=np.exp(table.y), died=table.w > 0), {"event": "died"}
+    monkeypatch.chdir(tmp_path)
+    table.to_csv("table.csv", index=False)
+    result = mbcore.select(mbcore.read_table("table.csv"), "y", **named)
+    stated = json.loads(json.dumps(result.to_dict()))["row_roles"]
+    assert [role["sentence"] for role in stated.values()] == result.notes[: len(stated)] != []
+    code, names = script(result), {}
+    assert result.notes[0][:40] in code
+    exec(code, names)
+    assert names["result"].data.roles.sentences == result.data.roles.sentences

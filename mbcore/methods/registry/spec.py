@@ -53,6 +53,8 @@ class Method:
     """Whether it seeks the whole blanket, rather than neighbours or relevant features alone."""
     roles: tuple[str, ...] = ("groups", "time", "event")
     """The roles of rows that it honours. A method with tests has them all from its `Tester`."""
+    encoded: bool = True
+    """Whether it sees the columns as the tests do, binned and pooled, rather than as they are."""
     whole_table: bool = False
     """Whether one run serves all targets, so that rows without the target stay in."""
     scores: str = "The method's own score."
