@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import mbcore
+from mbcore.independence.screen import FEWEST_COLUMNS
 
 
 def compile_all() -> None:
@@ -21,6 +22,8 @@ def on_categories() -> None:
     for method in mbcore.METHODS:
         mbcore.select(data, "Lung_cancer", method)
     mbcore.select(data, "Lung_cancer", test="oracle")
+    wide = np.random.default_rng(0).integers(2, size=(50, 2 * FEWEST_COLUMNS))
+    mbcore.select(pd.DataFrame(wide), "0", "dcmb", k_and=1)
 
 
 def on_numbers(method: str) -> None:

@@ -87,9 +87,9 @@ def test_compilation_is_timed(folder):
 
 @pytest.mark.parametrize(("owner", "name"), kernels.INTERNALS)
 def test_a_numba_without_what_we_rely_on_is_refused(monkeypatch, owner, name):
-    monkeypatch.delattr(next(base for base in owner.__mro__ if name in vars(base)), name)
-    if hasattr(owner, name):  # An abstract base names it too.
-        monkeypatch.delattr(next(base for base in owner.__mro__ if name in vars(base)), name)
+    for holder in getattr(owner, "__mro__", [owner]):
+        if name in vars(holder):
+            monkeypatch.delattr(holder, name)
     with pytest.raises(RuntimeError, match=name):
         kernels.kernel(add_one)
 
@@ -132,8 +132,7 @@ def state():
         numpy=(numpy.geterr(), numpy.get_printoptions()), sklearn=sklearn.get_config(),
         pandas=pandas.describe_option("", _print_desc=False), plotly=plotly.io.templates.default,
         switch=sys.getswitchinterval(),
-        **{{(o, k): id(v) for o in patchable for k, v in vars(o).items() if callable(v)}},
-    )
+    ) | {{(o, k): id(v) for o in patchable for k, v in vars(o).items() if callable(v)}}
 
 before = state()
 import mbcore

@@ -3,15 +3,20 @@
 import numpy as np
 
 from mbcore.kernels import part
-from mbcore.kernels.intrinsics import LONG, SHORT, count_both, intersect, matches  # noqa: F401
+from mbcore.kernels.intrinsics import LONG, SHORT, matches
 
 
 def bit_rows(count: int, n_rows: int) -> np.ndarray:
     """Allocate room for `count` sets of rows, in whole vectors aligned to cache lines."""
     words = SHORT if n_rows <= 64 * SHORT else -(-n_rows // (64 * LONG)) * LONG
-    room = np.empty(count * words + LONG, dtype=np.uint64)
-    skip = -room.__array_interface__["data"][0] % 64 // 8
-    return room[skip : skip + count * words].reshape(count, words)
+    return aligned(count * words, np.uint64).reshape(count, words)
+
+
+def aligned(size: int, dtype: type) -> np.ndarray:
+    """Allocate an array that begins on a cache line."""
+    room: np.ndarray = np.empty(size + 64, dtype)
+    skip = -room.__array_interface__["data"][0] % 64 // room.itemsize
+    return room[skip : skip + size]
 
 
 @part

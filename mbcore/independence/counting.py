@@ -119,17 +119,26 @@ def _split_bits(columns: Columns, cells: Cells, target: int, given: np.ndarray) 
 
 
 @part
-def _split_rows(columns: Columns, cells: Cells, target: int, given: np.ndarray) -> int:
-    of_row, tally = cells.of_row, cells.counts
-    # Cell 0 of the tally collects the rows with a missing value.
-    total = 1
+def number_cells(columns: Columns, cells: Cells, target: int, given: np.ndarray) -> int:
+    """Set `of_row` to each row's cell, or −1, and return the number of cells, empty or not."""
+    of_row, total = cells.of_row, 1
+    for row in range(len(of_row)):
+        of_row[row] = 0
     for depth in range(len(given) + 1):
         z = given[depth] if depth < len(given) else target
         codes, levels = columns.codes[z], np.int32(columns.levels[z])
         total *= columns.levels[z]
         for row in range(len(of_row)):
-            above = of_row[row] if depth else 0
-            of_row[row] = -1 if (above | codes[row]) < 0 else above * levels + codes[row]
+            cell = np.int32(of_row[row] * levels + codes[row])
+            of_row[row] = np.int32(-1) if of_row[row] < 0 or codes[row] < 0 else cell
+    return total
+
+
+@part
+def _split_rows(columns: Columns, cells: Cells, target: int, given: np.ndarray) -> int:
+    of_row, tally = cells.of_row, cells.counts
+    total = number_cells(columns, cells, target, given)
+    # Cell 0 of the tally collects the rows with a missing value.
     for cell in range(total + 1):
         tally[cell] = 0
     for cell in of_row:

@@ -6,19 +6,43 @@ from typing import NamedTuple
 import numpy as np
 
 from mbcore.independence.chi2 import surely_enough
-from mbcore.independence.counting import Cells, Columns, count, prefers_bits, stratify, workspace
+from mbcore.independence.counting import (
+    PACKED_LEVELS,
+    Cells,
+    Columns,
+    count,
+    prefers_bits,
+    stratify,
+    workspace,
+)
 from mbcore.independence.encoding import Encoding
+from mbcore.independence.joint import (
+    MOST_AXES,
+    Joint,
+    count_jointly,
+    counted_levels,
+    empty_joint,
+    read_table,
+)
+from mbcore.independence.panel import Panel, bound_all, empty_panel, pays, surely_dependent
+from mbcore.independence.screen import FEWEST_COLUMNS, MOST_ROWS, Screen
 from mbcore.independence.statistic import Statistic
 from mbcore.independence.walk import walker
 from mbcore.kernels import part
 
 ROWS_PER_DF = 5
 """A test with fewer rows than this for each nominal degree of freedom is undecided."""
+_BY_BITS, _BY_ROWS, _JOINTLY = range(3)
+_CYCLES_PER_NANOSECOND = 3
 
 
 class G2State(NamedTuple):
     columns: Columns
     cells: Cells
+    panel: Panel
+    joint: Joint
+    left: np.ndarray
+    """The candidates that need the exact test."""
     n_log_n: np.ndarray
     """n·ln n in fixed point. Sums are then exact, so the order of levels cannot change a result."""
     unit: float
@@ -35,11 +59,21 @@ def g2(columns: Columns, rows_per_df: int = ROWS_PER_DF) -> Statistic:
     unit = 2.0 ** (math.ceil(math.log2(n * math.log(n + 1) + 1)) - 60)
     counts = np.arange(n + 1.0)
     n_log_n = (counts * np.log(np.maximum(counts, 1)) / unit).astype(np.int64)
+
+    def table() -> G2State:
+        room = workspace(columns), empty_panel(columns), empty_joint(columns)
+        return G2State(
+            columns, *room, np.empty(len(columns.levels), np.int32), n_log_n, unit, rows_per_df
+        )
+
+    wide = len(columns.levels) >= FEWEST_COLUMNS and n <= MOST_ROWS
     return Statistic(
         walk=_walk,
-        table=lambda: G2State(columns, workspace(columns), n_log_n, unit, rows_per_df),
+        table=table,
         weight=columns.levels.astype(float),
         budget=n / rows_per_df if rows_per_df else np.inf,
+        symmetric=True,
+        bounds=Screen(columns, rows_per_df) if wide else None,
     )
 
 
@@ -69,29 +103,73 @@ def measure_g2(
     if widest == 0:
         return len(xs)
 
-    bits = prefers_bits(columns, cells, target, given, widest)
-    strata = stratify(columns, cells, target, given, bits)
-    n_cells = cells.start[strata]
+    n_cells = np.int64(nominal * columns.levels[target])
+    way, each = _cheapest_way(table, target, given, len(xs), widest, n_cells)
+    passed = enough[0] > -math.inf and pays(columns, table.panel, target, xs, n_cells, each)
+    if passed:
+        bound_all(columns, cells, table.panel, target, given)
+    k = 0
     for i in range(len(xs)):
-        if df[i]:
+        x = np.uint32(xs[i])
+        fewest_rows = needed * (columns.levels[x] - 1)
+        settled = passed and surely_dependent(table.panel, x, enough[i], fewest_rows)
+        statistic[i], table.left[k] = math.inf if settled else 0.0, x
+        k += df[i] and not settled
+
+    strata = width = 0
+    if k and way == _JOINTLY:
+        width = count_jointly(columns, cells, table.joint, target, given, table.left[:k])
+    elif k:
+        strata = stratify(columns, cells, target, given, way == _BY_BITS)
+    at = 1
+    for i in range(len(xs)):
+        if df[i] and statistic[i] < math.inf:
             x = np.uint32(xs[i])
-            statistic[i], df[i], rows = _test(table, x, strata, bits, enough[i], needed)
+            if way == _JOINTLY:
+                strata = read_table(columns, cells, table.joint, len(given) + 1, width, at, x)
+                at += counted_levels(columns, x)
+            elif way == _BY_ROWS:
+                count(columns, cells, x, 0, cells.start[strata], False)
+            statistic[i], df[i], rows = _test(table, x, strata, way == _BY_BITS, enough[i], needed)
             if rows < needed * (columns.levels[x] - 1):
                 df[i] = 0
-    return (len(xs) + 1) * (n_cells * widest * (n // 1024 + 2) if bits else n)
+    return np.int64((each * k + passed * n * (3 + len(xs) * widest / 32)) / _CYCLES_PER_NANOSECOND)
+
+
+@part
+def _cheapest_way(
+    table: G2State, target: int, given: np.ndarray, k: int, widest: int, n_cells: int
+) -> tuple[int, float]:
+    """Choose how to count for `k` exact tests, and estimate the processor cycles of each."""
+    columns, n = table.columns, table.columns.codes.shape[1]
+    vectors, summing, shared = n / 512 + 4, 2.0 * n_cells * widest + 100, 1 + 2 / k
+    way, cycles = _BY_ROWS, 2.0 * n * shared
+    if prefers_bits(columns, table.cells, target, given, widest):
+        way, cycles = _BY_BITS, n_cells * (widest - 2 + shared) * vectors
+    if len(table.joint.known) and len(given) < MOST_AXES and widest <= PACKED_LEVELS:
+        new, lines = widest - 1.0, 1.0
+        for i in range(len(given) + 1):
+            z = given[i] if i < len(given) else target
+            new *= counted_levels(columns, z) if columns.first[z] else math.inf
+            lines *= counted_levels(columns, z) + 1
+        jointly = new * shared * vectors + 30 * lines * widest
+        if jointly < cycles and lines * (k * widest + 1) <= len(table.joint.matrix) and lines < n:
+            way, cycles = _JOINTLY, jointly
+    return way, cycles + summing
 
 
 @part
 def _test(
     table: G2State, x: int, strata: int, bits: bool, enough: float, needed: float
 ) -> tuple[float, int, int]:
-    """Sum G² over the strata. Return it, its degrees of freedom, and the rows counted."""
+    """Sum G² over the strata. Return it, its degrees of freedom, and the rows counted.
+
+    With `bits`, a stratum is counted only when it is reached. Otherwise all are counted already.
+    """
     columns, cells, f = table.columns, table.cells, table.n_log_n
     levels, n_cells = np.uint64(columns.levels[x]), cells.start[strata]
     most_df = max(1, (n_cells - strata) * (columns.levels[x] - 1))
     limit = surely_enough(most_df, enough) if strata > 1 else math.inf
-    if not bits:
-        count(columns, cells, x, 0, n_cells, False)
 
     total = df = rows = 0
     for stratum in range(strata):

@@ -5,23 +5,22 @@ from __future__ import annotations
 import math
 from array import array
 from bisect import insort
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mbcore import progress
+from mbcore import threads
 from mbcore.independence import walk
 from mbcore.independence.outcomes import Query
 from mbcore.independence.walk import (
     ALL_OPEN,
-    ASKED,
+    COUNTED,
     DEPENDENT,
     FIELDS,
     LEFT,
     MEMBER,
     NOTE,
-    ONLY_LATER,
     OUTSIDE,
     PAUSED,
     RANK_SEPARATED,
@@ -33,6 +32,9 @@ from mbcore.independence.walk import (
 
 if TYPE_CHECKING:
     from mbcore.independence.tester import Tester
+
+
+_FEWEST_IN_A_PART = 3
 
 
 def rank(strengths: Iterable[tuple[float, int]]) -> list[int]:
@@ -48,10 +50,6 @@ def rank(strengths: Iterable[tuple[float, int]]) -> list[int]:
     return ranked
 
 
-class Settled(Exception):
-    """The variable that a search watches has been separated, so the rest cannot matter."""
-
-
 class Search:
     """Holds Dep and Sep for every candidate, and asks one kernel call about all of them at once.
 
@@ -60,17 +58,17 @@ class Search:
     """
 
     __slots__ = (
-        "_best", "_ci", "_givens", "_last", "_log_p", "_sets", "_status", "_watch",
-        "admitted", "target",
+        "_best", "_ci", "_givens", "_last", "_log_p", "_n_open", "_screened", "_sets", "_status",
+        "_suspects", "admitted", "target",
     )  # fmt: skip
+    _RANKED = RANK_SEPARATED
+    """Whether a doubtful discard's ln p is computed at once, rather than when it is asked for."""
 
-    def __init__(
-        self, ci: Tester, target: int, candidates: Iterable[int] | None, watch: int | None
-    ) -> None:
-        self._ci, self.target, self._watch = ci, target, watch
+    def __init__(self, ci: Tester, target: int, candidates: Iterable[int] | None) -> None:
+        self._ci, self.target = ci.weakly, target
         self.admitted: dict[int, float] = {}
         """The ln p of each popped member's weakest test at that time."""
-        p = ci.n_variables
+        p = self._n_open = ci.n_variables
         if candidates is None:
             self._status = ci.everyone[:]
         else:
@@ -82,6 +80,8 @@ class Search:
         self._sets = np.empty((p, FIELDS + ci.cap), np.int32)
         self._givens: list[tuple[int, ...]] = [()]
         self._best = -1
+        self._screened = ci.screens and candidates is None
+        self._suspects: set[int] = set()
 
     @property
     def cap(self) -> int:
@@ -97,22 +97,24 @@ class Search:
         given: Sequence[int] = (),
         smallest: int = 0,
         largest: int | None = None,
+        also: Sequence[int] = (),
     ) -> Sequence[int]:
         """Search for a set that separates each candidate from the target; return the separated.
 
         The sets are `given` + `forced` + each subset of `within`, by size and then in the order of
         `within`. `forced` counts toward the cap and `given` does not. A set that contains the
         candidate is skipped. By default the candidates are all the open ones.
+
+        The members in `also` are tried in the same pass, which costs far less than a pass of their
+        own. They stay members, but `prune` can pass over those that no set has separated.
         """
         room = self._ci.cap - len(forced)
         largest = room if largest is None else min(largest, room)
         self._last = query = (self.target, given, forced, within, smallest, largest)
-        if self._watch is None:
-            return self._ask(query, candidates, RANK_SEPARATED if within or forced else 0)
-        in_doubt = candidates is None and self._status[self._watch] <= DEPENDENT
-        if in_doubt and self._ask(query, (self._watch,), 0):
-            raise Settled
-        return self._ask(query, candidates, 0)
+        flags = self._RANKED if within or forced else 0
+        if candidates is None:
+            return self._ask_open(query, also, flags)
+        return self._walk(query, candidates, flags)[1]
 
     def prune(
         self,
@@ -123,13 +125,13 @@ class Search:
         given: Sequence[int] = (),
         smallest: int = 0,
         largest: int | None = None,
-        as_admitted: bool = False,
+        tried: bool = False,
     ) -> Iterator[tuple[int, bool]]:
         """Search for each member in turn given the others, removing the separated at once.
 
         Yields each member, and whether it was separated. The pool is `within`, by default the
-        members. `as_admitted` says that each member has already survived every subset of those
-        before it, which are then not tried again.
+        members. `tried` says that every subset has been tried on each member, as a candidate or
+        through `also`, so that only those which one of them separated need their search.
         """
         members = tuple(members)
         pool = members if within is None else tuple(within)
@@ -139,15 +141,14 @@ class Search:
             status[x] = MEMBER
         # One batch shares its strata between all members. A removal spoils only the answers whose
         # separator contains the removed member.
-        flags = RANK_SEPARATED | (ONLY_LATER if as_admitted else 0)
         query: tuple = (self.target, given, forced, pool, *sizes)
-        if len(members) > as_admitted:
-            self._ask(query, members, flags)
+        if asked := [x for x in members if x in self._suspects] if tried else members:
+            self._walk(query, asked, RANK_SEPARATED)
         removed: set[int] = set()
         for x in members:
             if status[x] == SEPARATED and not removed.isdisjoint(self.deciding_set(x)):
                 status[x] = MEMBER
-                self._ask(query, (x,), flags)
+                self._walk(query, (x,), RANK_SEPARATED)
             self._last = query
             yield x, status[x] == SEPARATED
             if status[x] == SEPARATED:
@@ -157,7 +158,7 @@ class Search:
     def single(self, target: int, x: int, given: Sequence[int]) -> int:
         """Forget everything, make one test, and return the status that it leaves `x` in."""
         self.target, self._status[x] = target, UNTESTED
-        self._ask((target, given, (), (), 0, 0), (x,), RANK_SEPARATED)
+        self._walk((target, given, (), (), 0, 0), (x,), RANK_SEPARATED)
         del self._givens[1:]
         return self._status[x]
 
@@ -178,36 +179,74 @@ class Search:
                 break
         return tried
 
-    def _question(self, query: tuple, candidates: Sequence[int] | None, flags: int) -> array:
+    def _question(self, query: tuple, candidates: Collection[int], flags: int) -> array:
         target, given, forced, pool, smallest, largest = query
         kept, note = self._ci.kept, 0
         if given:
             note = len(self._givens)
             self._givens.append(tuple(given))
-        if candidates is None:
-            candidates, flags = (), flags | ALL_OPEN
-        else:
-            # Variables that were separated, or never candidates, are asked about afresh.
-            for x in candidates:
-                if self._status[x] > MEMBER:
-                    self._status[x] = UNTESTED
+        # Variables that were separated, or never candidates, are asked about afresh.
+        for x in candidates:
+            if self._status[x] > MEMBER:
+                self._status[x] = UNTESTED
         fixed = len(kept) + len(given)
         header = (target, fixed, len(forced), len(pool), smallest, largest, flags, note)
         return array("i", [*header, *kept, *given, *forced, *pool, *candidates])
 
-    def _ask(self, query: tuple, candidates: Sequence[int] | None, flags: int) -> Sequence[int]:
-        question = self._question(query, candidates, flags)
-        space = self._ci.workspace()
-        cursor, status = space.cursor, self._status
-        cursor[PAUSED] = 0
-        while True:
-            best = space.walk(space.table, space.scratch, status, self._log_p, self._sets, question)
-            if not cursor[PAUSED]:
-                break
-            progress.tick()
-        if candidates is None:
-            self._best = best
-        return space.active[cursor[LEFT] : cursor[ASKED]]
+    def _ask_open(self, query: tuple, also: Sequence[int], flags: int) -> Sequence[int]:
+        """Search for all the open candidates, and note the strongest that is left."""
+        if self._screened and (bounds := self._marginal_bounds(query)) is not None:
+            return self._ask_marginal(bounds)
+        if self._suspects:
+            also = [x for x in also if x not in self._suspects]
+        self._best, separated = self._walk(query, also, flags | ALL_OPEN)
+        for x in also if separated else ():
+            if self._status[x] == SEPARATED:
+                self._status[x] = MEMBER
+                self._suspects.add(x)
+                separated.remove(x)
+        return separated
+
+    def _marginal_bounds(self, query: tuple) -> np.ndarray | None:
+        """Return the statistic's bounds, if the search begins with its marginal tests."""
+        self._screened = False
+        return None if any(query[1:5]) else self._ci.bounds(self.target)
+
+    def _ask_marginal(self, bounds: np.ndarray) -> Sequence[int]:
+        state = self._status, self._log_p, self._sets
+        sure = self._ci.shortlists().discard(bounds, self.target, *state)
+        self._best, separated = self._walk((self.target, (), (), (), 0, 0), (), ALL_OPEN | COUNTED)
+        return sure + separated
+
+    def _walk(self, query: tuple, xs: Collection[int], flags: int) -> tuple[int, array]:
+        """Search for `xs`, and perhaps all the open. Return the strongest, and the separated."""
+        ci = self._ci
+        n_asked = len(xs) + (self._n_open if flags & ALL_OPEN else 0)
+        if query[3] and ci.worth_sharing(query[3], query[5], n_asked):
+            return self._walk_in_parts(query, xs, flags)
+        space, question = ci.workspace(), self._question(query, xs, flags)
+        answer = space.answer(self._status, self._log_p, self._sets, question)
+        if flags & ALL_OPEN:
+            self._n_open = space.cursor[LEFT] - len(xs)
+        return answer
+
+    def _walk_in_parts(self, query: tuple, xs: Collection[int], flags: int) -> tuple[int, array]:
+        """Deal the candidates out to threads. Each one's search is its own, so nothing changes."""
+        asked = sorted([*xs, *self.open()] if flags & ALL_OPEN else xs)
+        n_parts = max(1, min(threads.available(), len(asked) // _FEWEST_IN_A_PART))
+        parts = [asked[i::n_parts] for i in range(n_parts)]
+
+        def ask(job: tuple[list[int], array]) -> None:
+            status = self._status[:]  # The walk marks the variables that it conditions on.
+            self._ci.workspace().answer(status, self._log_p, self._sets, job[1])
+            for x in job[0]:
+                self._status[x] = status[x]
+
+        threads.together(
+            ask, [(part, self._question(query, part, flags & ~ALL_OPEN)) for part in parts]
+        )
+        separated = array("i", [x for x in asked if self._status[x] == SEPARATED])
+        return self._walk((self.target, (), (), (), 0, -1), (), ALL_OPEN)[0], separated
 
     def pop_strongest(self) -> int | None:
         """Make a member of the strongest candidate that the latest search of all open ones left."""
@@ -223,23 +262,27 @@ class Search:
         for x in variables:
             self._status[x] = MEMBER
 
-    def _with(self, status: int) -> list[int]:
-        return np.flatnonzero(np.frombuffer(self._status, np.uint8) == status).tolist()
+    def _with(self, lowest: int, highest: int) -> list[int]:
+        status = np.frombuffer(self._status, np.uint8)
+        return np.flatnonzero((lowest <= status) & (status <= highest)).tolist()
+
+    def _in_play(self) -> list[int]:
+        return self._with(UNTESTED, MEMBER)
 
     def dependent(self) -> list[int]:
         """List the open candidates that have a decided test, strongest first."""
-        return self.ranked(self._with(DEPENDENT))
+        return self.ranked(self._with(DEPENDENT, DEPENDENT))
 
     def untested(self) -> list[int]:
         """List the open candidates whose every test was undecided."""
-        return self._with(UNTESTED) if UNTESTED in self._status else []
+        return self._with(UNTESTED, UNTESTED) if UNTESTED in self._status else []
 
     def separated(self) -> list[int]:
-        return self._with(SEPARATED)
+        return self._with(SEPARATED, SEPARATED)
 
     def open(self) -> list[int]:
         """List the candidates that are neither separated nor members, in column order."""
-        return np.flatnonzero(np.frombuffer(self._status, np.uint8) <= DEPENDENT).tolist()
+        return self._with(UNTESTED, DEPENDENT)
 
     def by_separator(self, without: Iterable[int]) -> dict[tuple[int, ...], list[int]]:
         """Group the other candidates by separator. Having none counts as the empty set."""

@@ -6,6 +6,7 @@ import math
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Sequence
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from mbcore.independence.gaps import find_gaps
 from mbcore.independence.memo import Memo
 from mbcore.independence.outcomes import CITest, Outcome, Query
 from mbcore.independence.search import Search
+from mbcore.independence.shortlists import Shortlists
 from mbcore.independence.statistic import Statistic
 
 if TYPE_CHECKING:
@@ -27,6 +29,8 @@ _OUTCOMES = {
 }
 _LARGEST_SET = 32
 """Stands in for no cap: a search over larger subsets could never finish."""
+_CALL_TIME, _SHARING_TIME = 3_000, 400_000
+"""Rough nanoseconds, like the time of a test. They choose between ways to the same result."""
 
 
 class Tester:
@@ -58,6 +62,13 @@ class Tester:
         self.memo = Memo()
         self.all_targets = False
         """Whether every variable's run will be needed, so that none is worth cutting short."""
+        self.threaded = not isinstance(statistic.walk, FunctionType)
+        """Whether threads help, which they do not where the walk is plain Python."""
+        self.screens = statistic.bounds is not None and not kept
+        """Whether there are `bounds`."""
+        self.weakly = weakref.proxy(self)
+        """For searches. The memo holds them, so a strong link would keep a large table alive."""
+        self._test_time = 50 + encoding.data.n_rows / 30
         self._local = threading.local()
         self._cursors: list[Any] = []
 
@@ -76,12 +87,18 @@ class Tester:
             total += cursor[walk.TESTS]
         return total
 
-    def search(
-        self, target: int, candidates: Iterable[int] | None = None, watch: int | None = None
-    ) -> Search:
-        """Begin a search, by default among all features. It is `Settled` once `watch` is out."""
-        # The memo holds searches, so a strong link back would keep a large table in memory.
-        return Search(weakref.proxy(self), target, candidates, watch)
+    def search(self, target: int, candidates: Iterable[int] | None = None) -> Search:
+        """Begin a search, by default among all features."""
+        return Search(self, target, candidates)
+
+    def worth_sharing(self, pool: Sequence[int], largest: int, n_candidates: int) -> bool:
+        """Say whether a search is long enough to deal out to threads."""
+        sets = math.comb(len(pool) + 1, max(0, min(largest, len(pool) // 2 + 1)))
+        return self.threaded and sets * n_candidates * self._test_time > _SHARING_TIME
+
+    def outweighs_a_test(self, n_members: int) -> bool:
+        """Say whether a candidate's round among so many members costs more than a lone test."""
+        return n_members * (n_members + 1) // 2 * self._test_time > _CALL_TIME + 4 * self._test_time
 
     def outcome(self, target: int, x: int, given: Sequence[int] = ()) -> Outcome:
         """Decide one test on a prescribed set, to which the cap does not apply."""
@@ -111,6 +128,21 @@ class Tester:
         """Recompute the first single tests of a search for `x`, each with its conditioning set."""
         tried = self.search(query.target, ()).sets_tried(query, x, limit)
         return [(given, self.test(query.target, x, given)) for given in tried]
+
+    def bounds(self, target: int) -> np.ndarray | None:
+        """Bound every marginal test of a target, if the statistic can, and count them as made."""
+        assert self.statistic.bounds
+        if (found := self.statistic.bounds(target)) is not None:
+            self.workspace().cursor[walk.TESTS] += self.n_variables - 1
+        return found
+
+    def shortlists(self) -> Shortlists:
+        """Return this thread's means of reading `bounds`."""
+        try:
+            return self._local.shortlists
+        except AttributeError:
+            found = self._local.shortlists = Shortlists(self.workspace())
+            return found
 
     def workspace(self) -> walk.Workspace:
         """Return this thread's room for the walk."""

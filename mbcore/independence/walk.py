@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mbcore import progress
 from mbcore.independence.chi2 import chi2_log_p, surely_enough
 from mbcore.independence.gaps import Gaps, hides
 from mbcore.independence.statistic import Statistic
@@ -27,10 +28,10 @@ _IN_USE = 8
 
 # A question is this header, then the given, forced and pool variables, then any candidates.
 _TARGET, _N_GIVEN, _N_FORCED, _N_POOL, _SMALLEST, _LARGEST, _FLAGS, _NOTE, _HEADER = range(9)
-ALL_OPEN, ONLY_LATER, RANK_SEPARATED, STEP = 1, 2, 4, 8
+ALL_OPEN, RANK_SEPARATED, STEP, COUNTED = 1, 2, 4, 8
 
 # A row of `sets` describes a variable's deciding test; its members follow these fields.
-NOTE, SIZE, _PLACE, FIELDS = range(4)
+NOTE, SIZE, FIELDS = range(3)
 
 # The cursor lets a walk pause and go on; the positions of the current subset follow these fields.
 PAUSED, LEFT, ASKED, TESTS, _WORK, SUBSET, _AT = range(7)
@@ -38,6 +39,8 @@ PAUSED, LEFT, ASKED, TESTS, _WORK, SUBSET, _AT = range(7)
 TIE = 1e-9
 """Values of ln p within this relative distance are tied."""
 _PAUSE_AFTER = 30_000_000
+STATE = bytearray(1), np.empty(1), np.empty((1, 1), np.int32)
+"""A sample of the types in which a search holds its status, ln p and sets."""
 
 
 class Scratch(NamedTuple):
@@ -73,10 +76,19 @@ class Workspace:
             *(self.cursor, self.active, given, xs, enough, values, df, np.full(256, -1.0)),
             *(statistic.weight, float(statistic.budget), math.log(alpha), gaps),
         )
-        # An empty question has the types checked, and the walk compiled, once.
-        nothing = bytearray(1), np.empty(0), np.empty((0, 0), np.int32), array("i", [0] * _HEADER)
-        statistic.walk(self.table, self.scratch, *nothing)
-        self.walk = direct(statistic.walk)
+        self.walk = direct(statistic.walk, self.table, self.scratch, *STATE, array("i"))
+
+    def answer(
+        self, status: bytearray, log_p: np.ndarray, sets: np.ndarray, question: array
+    ) -> tuple[int, array]:
+        """Walk to the end of a question. Return the strongest candidate, and the separated."""
+        cursor = self.cursor
+        cursor[PAUSED] = 0
+        while True:
+            best = self.walk(self.table, self.scratch, status, log_p, sets, question)
+            if not cursor[PAUSED]:
+                return best, self.active[cursor[LEFT] : cursor[ASKED]]
+            progress.tick()
 
 
 def walker(measure: Kernel) -> Kernel:
@@ -103,7 +115,7 @@ def _walk(
     fixed = n_given + question[_N_FORCED]
     pool = _HEADER + fixed
     if not cursor[PAUSED]:
-        _begin(s, status, sets, question, pool)
+        _begin(s, status, question, pool)
     left, size = cursor[LEFT], cursor[SUBSET]
     room, lightest = _room(s, question, pool, left)
 
@@ -120,12 +132,12 @@ def _walk(
         for i in range(size):
             s.given[fixed + i] = question[pool + cursor[_AT + i]]
         given = s.given[: fixed + size]
-        newest = cursor[_AT + size - 1] if size else -1
-        k = _gather(s, status, log_p, sets, given, left, newest if flags & ONLY_LATER else 1 << 30)
+        k = _gather(s, status, log_p, given, left)
         if k == 0:
             continue
         work = _measure(table, target, given, s.xs[:k], s.enough, s.statistic, s.df)  # noqa: F821
-        cursor[TESTS] += k
+        if not flags & COUNTED:
+            cursor[TESTS] += _affordable(s, target, given, k) if size else k
         cursor[_WORK] += _PAUSE_AFTER + 1 if flags & STEP else work + 1000
         if _judge(s, status, log_p, sets, k, given, question):
             left = _set_aside(active, status, left)
@@ -135,7 +147,7 @@ def _walk(
 
 
 @part
-def _begin(s: Scratch, status: Any, sets: np.ndarray, question: Any, pool: int) -> None:
+def _begin(s: Scratch, status: Any, question: Any, pool: int) -> None:
     k = 0
     if question[_FLAGS] & ALL_OPEN:
         for x in range(len(status)):
@@ -146,9 +158,6 @@ def _begin(s: Scratch, status: Any, sets: np.ndarray, question: Any, pool: int) 
         k += 1
     for i in range(pool - _HEADER):
         s.given[i] = question[_HEADER + i]
-    if question[_FLAGS] & ONLY_LATER:
-        for i in range(question[_N_POOL]):
-            sets[question[pool + i], _PLACE] = i
     s.cursor[LEFT] = s.cursor[ASKED] = k
     s.cursor[SUBSET] = question[_SMALLEST]
 
@@ -195,22 +204,14 @@ def _advance(
 
 
 @part
-def _gather(
-    s: Scratch,
-    status: Any,
-    log_p: np.ndarray,
-    sets: np.ndarray,
-    given: np.ndarray,
-    left: int,
-    before: int,
-) -> int:
+def _gather(s: Scratch, status: Any, log_p: np.ndarray, given: np.ndarray, left: int) -> int:
     """List the candidates to test given this set, each with the ln p that would be news."""
     for z in given:
         status[z] |= _IN_USE
     k = 0
     for i in range(left):
         x = np.uint32(s.active[i])
-        if status[x] < _IN_USE and (before == 1 << 30 or sets[x, _PLACE] < before):
+        if status[x] < _IN_USE:
             s.xs[k] = x
             s.enough[k] = s.log_alpha
             if status[x] != MEMBER:
@@ -219,6 +220,17 @@ def _gather(
     for z in given:
         status[z] &= _IN_USE - 1
     return k
+
+
+@part
+def _affordable(s: Scratch, target: int, given: np.ndarray, k: int) -> int:
+    """Count the tests within the budget. Whether the others were tried depends on the batch."""
+    weight, count = s.weight[target] - 1.0, 0
+    for z in given:
+        weight *= s.weight[z]
+    for i in range(k):
+        count += int(weight * (s.weight[np.uint32(s.xs[i])] - 1) <= s.budget)
+    return count
 
 
 @part

@@ -5,26 +5,40 @@ With `NUMBA_DISABLE_JIT=1`, kernels run as plain Python, for a debugger or a cov
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from types import FunctionType
 from typing import Any
 
 import numba
+from numba import _dispatcher
 from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler, CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from mbcore import progress
 from mbcore.kernels.cache import DiskCache, note_source
+from mbcore.kernels.parts import PartDispatcher
 
 Kernel = Callable[..., Any]
 
 # Without numba's runtime, arrays are passed with no reference counting, but cannot be allocated.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_OPTIONS: dict[str, Any] = {
+    "nopython": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
 
 INTERNALS = (
+    (_dispatcher, "compute_fingerprint"),
     (CPUDispatcher, "compile"),
+    (CPUDispatcher, "get_call_template"),
+    (Compiler, "compile_extra"),
+    (JITCodeLibrary, "_optimize_final_module"),
+    (JITCodeLibrary, "_get_module_for_linking"),
     (NullCache, "load_overload"),
     (NullCache, "save_overload"),
     (CompileResult, "_reduce"),
@@ -44,18 +58,30 @@ def kernel(function: Kernel) -> Kernel:
 def part(function: Kernel) -> Kernel:
     """Compile a function that only other kernels call, and inline it there."""
     note_source(function)
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
+    return function if numba.config.DISABLE_JIT else PartDispatcher(function, options)
 
 
-def direct(compiled: Any) -> Kernel:
-    """Return a kernel that has been called, without the type checks that cost microseconds a call.
+def direct(compiled: Any, *example: Any) -> Kernel:
+    """Return a kernel without the type checks that cost microseconds a call.
 
-    It must then be given arguments of the same types as before.
+    It must then be given arguments of the same types as the `example`.
     """
-    if not isinstance(compiled, _Dispatcher) or len(compiled.overloads) > 1:
+    if not isinstance(compiled, _Dispatcher):
         return compiled
-    (only,) = compiled.overloads.values()
-    return only.entry_point
+    key = _fingerprint(example)
+    if key not in compiled.entries:
+        compiled.entries[key] = compiled.compile(tuple(map(numba.typeof, example)))
+    return compiled.entries[key]
+
+
+def _fingerprint(value: Any) -> Hashable:
+    """Tell types apart as numba does, and also the buffers for which it takes the slow way."""
+    try:
+        return _dispatcher.compute_fingerprint(value)
+    except NotImplementedError:
+        inner = tuple(map(_fingerprint, value)) if isinstance(value, tuple) else None
+        return type(value), inner or memoryview(value).format
 
 
 def uncompiled(compiled: Any) -> Kernel:
@@ -85,7 +111,7 @@ class _Dispatcher(CPUDispatcher):
     """A kernel with our own cache, which tells watchers when it has to be compiled."""
 
     def __init__(self, function: Kernel) -> None:
-        super().__init__(function, targetoptions={"nopython": True, **_OPTIONS})
+        super().__init__(function, targetoptions=dict(_OPTIONS))
         for owner, name in (*INTERNALS, (self, "_cache")):
             if not hasattr(owner, name):
                 raise RuntimeError(
@@ -93,6 +119,7 @@ class _Dispatcher(CPUDispatcher):
                     "Install the version of numba that mbcore asks for."
                 )
         self._cache = DiskCache(function, repr(_OPTIONS), on_miss=_announce)
+        self.entries: dict[Hashable, Kernel] = {}
 
     def compile(self, signature: Any) -> Any:
         before, began = seconds_compiling(), time.thread_time()

@@ -22,15 +22,18 @@ SHORT, LONG = 2, 8
 _WORD = ir.IntType(64)
 
 
-def _compiled_as(typed: Kernel) -> Callable[[Kernel], Kernel]:
+def compiled_as(typed: Kernel) -> Callable[[Kernel], Kernel]:
     """In kernels, replace a function by the signature and code generator that `typed` returns."""
     note_source(typed)
     return lambda plain: plain if numba.config.DISABLE_JIT else intrinsic(typed)
 
 
-def _declare(builder: Any, name: str, result: ir.Type, vector: ir.VectorType) -> ir.Function:
+def declared(builder: Any, name: str, result: ir.Type, vector: ir.VectorType) -> ir.Function:
+    """Declare an LLVM intrinsic of one vector of integers."""
     signature = ir.FunctionType(result, [vector])
-    return cgutils.get_or_insert_function(builder.module, signature, f"{name}.v{vector.count}i64")
+    return cgutils.get_or_insert_function(
+        builder.module, signature, f"{name}.v{vector.count}{vector.element}"
+    )
 
 
 def _and_count(context: Any, builder: Any, signature: Any, args: Any) -> ir.Value:
@@ -39,7 +42,8 @@ def _and_count(context: Any, builder: Any, signature: Any, args: Any) -> ir.Valu
     for kind, value, index in zip(signature.args[::2], args[::2], args[1::2], strict=True):
         array = context.make_array(kind)(context, builder, value)
         words = builder.extract_value(array.shape, 1)
-        rows.append(builder.gep(array.data, [builder.mul(index, words)]))
+        offset = builder.mul(index, builder.extract_value(array.strides, 0))
+        rows.append(cgutils.pointer_add(builder, array.data, offset))
 
     def block(lanes: int, offset: ir.Value) -> ir.Value:
         vector = ir.VectorType(_WORD, lanes)
@@ -47,10 +51,10 @@ def _and_count(context: Any, builder: Any, signature: Any, args: Any) -> ir.Valu
         both = builder.and_(builder.load(a, align=8), builder.load(b, align=8))
         for pointer in out:
             builder.store(both, pointer, align=8)
-        return builder.call(_declare(builder, "llvm.ctpop", vector, vector), [both])
+        return builder.call(declared(builder, "llvm.ctpop", vector, vector), [both])
 
     def total(counts: ir.Value) -> ir.Value:
-        add = _declare(builder, "llvm.vector.reduce.add", _WORD, counts.type)
+        add = declared(builder, "llvm.vector.reduce.add", _WORD, counts.type)
         return builder.call(add, [counts])
 
     result = cgutils.alloca_once(builder, _WORD)
@@ -69,7 +73,7 @@ def _count_both(_: Any, a: Any, i: Any, b: Any, j: Any) -> Any:
     return types.int64(a, types.int64, b, types.int64), _and_count
 
 
-@_compiled_as(_count_both)
+@compiled_as(_count_both)
 def count_both(a: np.ndarray, i: int, b: np.ndarray, j: int) -> int:
     """Count the bits that are in both `a[i]` and `b[j]`."""
     return int(np.bitwise_count(a[i] & b[j]).sum())
@@ -79,7 +83,7 @@ def _intersect(_: Any, a: Any, i: Any, b: Any, j: Any, out: Any, k: Any) -> Any:
     return types.int64(a, types.int64, b, types.int64, out, types.int64), _and_count
 
 
-@_compiled_as(_intersect)
+@compiled_as(_intersect)
 def intersect(a: np.ndarray, i: int, b: np.ndarray, j: int, out: np.ndarray, k: int) -> int:
     """Store in `out[k]` the bits that are in both `a[i]` and `b[j]`, and count them."""
     out[k] = a[i] & b[j]
@@ -100,7 +104,7 @@ def _matches(_: Any, codes: Any, start: Any, level: Any) -> Any:
     return types.uint64(codes, types.int64, types.int16), emit
 
 
-@_compiled_as(_matches)
+@compiled_as(_matches)
 def matches(codes: np.ndarray, start: int, level: int) -> np.uint64:
     """Compare 64 codes from `start` on with `level`, giving a bit for each."""
     return np.packbits(codes[start : start + 64] == level, bitorder="little").view(np.uint64)[0]
@@ -113,7 +117,7 @@ def _trailing_zeros(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
-@_compiled_as(_trailing_zeros)
+@compiled_as(_trailing_zeros)
 def trailing_zeros(word: np.uint64) -> int:
     """Return the position of the lowest bit that is set."""
     return (int(word) & -int(word)).bit_length() - 1
@@ -123,7 +127,7 @@ def _plus(_: Any, total: Any, term: Any) -> Any:
     return total(total, term), lambda _, builder, __, args: builder.fadd(*args, flags=["reassoc"])
 
 
-@_compiled_as(_plus)
+@compiled_as(_plus)
 def plus(total: float, term: float) -> float:
     """Add in any order, so that the compiler can use vectors."""
     return total + term

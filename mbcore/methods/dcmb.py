@@ -63,7 +63,7 @@ def iden_cpc(search: Search, trace: Trace) -> Neighbours:
     with trace.phase("IdenCPC forward"):  # Lines 1 to 15.
         cpc, doubtful = max_min.forward(search, trace, doubts=Place.OR_RANK)
     with trace.phase("IdenCPC backward"):  # Lines 16 to 21.
-        doubtful += max_min.backward(search, cpc, trace, Place.OR_RANK, as_admitted=True)
+        doubtful += max_min.backward(search, cpc, trace, Place.OR_RANK)
     return Neighbours(cpc, search, doubtful)
 
 

@@ -85,8 +85,7 @@ class _Remembering(Tester):
     """The same tester, making no single test twice: corners share most of their spouse tests."""
 
     def __init__(self, ci: Tester) -> None:
-        # Searches outlive this object in the shared memo, so they must belong to the original.
-        vars(self).update(vars(ci), search=ci.search)
+        vars(self).update(vars(ci))
         self._outcomes: dict[tuple[int, ...], Outcome] = {}
 
     def outcome(self, target: int, x: int, given: Sequence[int] = ()) -> Outcome:

@@ -36,7 +36,7 @@ def get_pcd(search: Search, trace: Trace) -> Neighbours:
         return sorted(evict(search, members, newcomer, trace, _INTERLEAVED))
 
     with trace.phase("GetPCD"):
-        members, _ = forward(search, trace, survivors)
+        members, _ = forward(search, trace, survivors, ahead=False)
     return Neighbours(members, search)
 
 
@@ -45,10 +45,12 @@ def forward(
     trace: Trace,
     review: Callable[[list[int], int], list[int]] | None = None,
     doubts: Place = Place.DISCARDED,
+    ahead: bool = True,
 ) -> tuple[list[int], list[int]]:
     """Admit candidates until none is left. Return the members, and the doubtful discards.
 
     After each admission, `review(older members, newcomer)` may reorder or thin the older members.
+    With `ahead`, the tests that `backward` will need are made along the way.
     """
     members: list[int] = []  # Line 1.
     doubtful: list[int] = []
@@ -59,7 +61,7 @@ def forward(
         if review:
             members = review(members, best)
         # Lines 3 to 6. The subsets without the newcomer were tried in earlier rounds.
-        separated = search.separate(within=members, forced=(best,))
+        separated = search.separate(within=members, forced=(best,), also=members if ahead else ())
         trace.searched(Kind.DISCARD, "cpc.doubt", search, separated, doubts)
         doubtful += separated  # Line 8.
         members = [*members, best]  # Line 13. The search still holds the old list, for the trace.
@@ -73,11 +75,10 @@ def backward(
     members: list[int],
     trace: Trace,
     doubts: Place = Place.DISCARDED,
-    as_admitted: bool = False,
 ) -> list[int]:
     """Take out of `members`, and return, each one that a subset of the others separates."""
     removed = []
-    for x, gone in search.prune(members, as_admitted=as_admitted):  # Lines 16 and 17.
+    for x, gone in search.prune(members, tried=True):  # Lines 16 and 17.
         if gone:
             members.remove(x)  # Line 18.
             removed.append(x)  # Line 19.

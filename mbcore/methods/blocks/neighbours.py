@@ -4,12 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from types import FunctionType
+from typing import TypeVar
 
-from mbcore.independence.search import Search, Settled
+from mbcore import progress, threads
+from mbcore.independence.search import Search
 from mbcore.independence.tester import Tester
+from mbcore.independence.watching import Lookout, Recheck, Settled
 from mbcore.methods.selection import Selection
 from mbcore.trace import SILENT, Trace
 
+T = TypeVar("T")
 Separator = tuple[int, ...] | None
 
 
@@ -54,6 +58,14 @@ class Finder:
         found = self(ci, x)
         return (True, None) if target in found.members else (False, found.separator(target))
 
+    def members(self, ci: Tester, x: int, wanted: Callable[[int], bool]) -> Sequence[int]:
+        """Return the set of `x`. It may come back empty if none of its members is `wanted`."""
+        return self(ci, x).members
+
+    def each(self, ci: Tester, ask: Callable[[int], T], xs: Sequence[int], label: str) -> list[T]:
+        """Ask something of the run of each of `xs`, reporting progress."""
+        return [ask(x) for x in progress.steps(xs, label)]
+
     def _run(self, ci: Tester, target: int, trace: Trace) -> Neighbours:
         return self.block(ci, target, trace)
 
@@ -65,21 +77,45 @@ class Finder:
 class SearchFinder(Finder):
     """A finder whose block is one search, `block(search, trace)`, in which a discard is final.
 
-    A re-check therefore ends as soon as the variable that it asks about is separated.
+    Its runs share nothing, so threads can make them. One that is made to answer a question ends
+    when the answer is certain, unless every run will be needed anyway.
     """
 
     def recheck(self, ci: Tester, x: int, target: int) -> tuple[bool, Separator]:
-        if not ci.all_targets and ci.memo.get((self.block, x)) is None:
-            if answer := ci.memo.get((self.block, x, target)):
-                return answer
-            search = ci.search(x, watch=target)
-            try:
-                self._remember(ci, x, self.block(search, SILENT))
-            except Settled:
-                answer = False, search.separator(target)
-                ci.memo.put((self.block, x, target), answer)
-                return answer
-        return super().recheck(ci, x, target)
+        if self._will_be_whole(ci, x):
+            return super().recheck(ci, x, target)
+        if answer := ci.memo.get((self.block, x, target)):
+            return answer
+        # If x is in the target's own set, it has survived every subset of that.
+        own = ci.memo.get((self.block, target))
+        trusted = {*own.members} if own and ci.statistic.symmetric and x in own.members else ()
+        search = Recheck(ci, x, target, trusted)
+        if self._completes(ci, search):
+            return super().recheck(ci, x, target)
+        separator = search.separator(target)
+        ci.memo.put((self.block, x, target), (separator is None, separator))
+        return separator is None, separator
+
+    def members(self, ci: Tester, x: int, wanted: Callable[[int], bool]) -> Sequence[int]:
+        if not self._will_be_whole(ci, x):
+            search = Lookout(ci, x, wanted)
+            if not self._completes(ci, search):
+                return ()
+            del search.wanted  # The memo now holds the search, and must not hold the Tester.
+        return self(ci, x).members
+
+    def each(self, ci: Tester, ask: Callable[[int], T], xs: Sequence[int], label: str) -> list[T]:
+        return threads.in_turn(ask, xs, label) if ci.threaded else super().each(ci, ask, xs, label)
+
+    def _will_be_whole(self, ci: Tester, x: int) -> bool:
+        return ci.all_targets or ci.memo.get((self.block, x)) is not None
+
+    def _completes(self, ci: Tester, search: Search) -> bool:
+        try:
+            self._remember(ci, search.target, self.block(search, SILENT))
+        except Settled:
+            return False
+        return True
 
     def _run(self, ci: Tester, target: int, trace: Trace) -> Neighbours:
         return self.block(ci.search(target), trace)

@@ -5,8 +5,8 @@ Correction". In line 8, S is the stored separator of Y, as the paper's text says
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from mbcore import progress
 from mbcore.independence.outcomes import Outcome
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.neighbours import Finder, Neighbours, Separator
@@ -28,18 +28,33 @@ def with_spouses(
     Separators come from `separator_of`, by default those that `pc` stored. A `shortlist` gives
     a neighbour's set more cheaply than `find`, and may leave out what cannot be a spouse.
     """
-    separator_of = separator_of or pc.separator
     spouses: dict[int, list[int]] = {}  # Line 5.
     neighbours = sorted(pc.members)
     inside = {target, *neighbours}
+
+    def condition(x: int, y: int) -> tuple[int, ...] | None:
+        """Return S ∪ {X} for an outsider, if it has a separator S that X can join."""
+        separator = None if y in inside else (separator_of or pc.separator)(y)
+        return None if separator is None or x in separator else (*separator, x)
+
+    def passes(x: int, y: int) -> bool:
+        given = condition(x, y)
+        return given is not None and ci.outcome(target, y, given) is Outcome.DEPENDENT
+
+    def set_of(x: int) -> Sequence[int]:
+        """Return PC(X). Its search may end early once no outsider in it could pass the test."""
+        if shortlist:
+            return shortlist(x)
+        whole = trace.on or separator_of  # A trace shows the set, and other separators cost runs.
+        return find(ci, x).members if whole else find.members(ci, x, partial(passes, x))
+
     with trace.phase("Spouses"):
-        for x in progress.steps(neighbours, "Looking for spouses"):  # Line 6.
-            theirs = shortlist(x) if shortlist else find(ci, x).members
+        sets = find.each(ci, set_of, neighbours, "Looking for spouses")
+        for x, theirs in zip(neighbours, sets, strict=True):  # Line 6.
             trace.decided(Kind.LOOK, "spouse.look", (x,), None, find, found=theirs)
             for y in theirs:  # Line 7.
-                if y in inside or (separator := separator_of(y)) is None or x in separator:
+                if (given := condition(x, y)) is None:
                     continue
-                given = (*separator, x)
                 if ci.outcome(target, y, given) is Outcome.DEPENDENT:  # Line 8.
                     spouses.setdefault(y, []).append(x)  # Line 9.
                     trace.tested(Kind.SPOUSE, "spouse.add", y, given, Place.SPOUSE, via=x)

@@ -3,9 +3,8 @@
 Line numbers are those of Guo et al., "Causal Feature Selection With Dual Correction".
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from mbcore import progress
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.neighbours import Finder, Neighbours, Separator
 from mbcore.trace import Kind, Place, Trace
@@ -16,8 +15,9 @@ def or_rule(
 ) -> list[int]:
     """Return the outsiders whose own set contains the target (Algorithm 3)."""
     recovered = []
-    for x in progress.steps(outsiders, "Re-checking discards with the OR rule"):
-        if find.recheck(ci, x, target)[0]:  # Lines 4 and 5.
+    label = "Re-checking discards with the OR rule"
+    for x, (mutual, _) in _rechecks(ci, target, outsiders, find, label):  # Line 4.
+        if mutual:  # Line 5.
             recovered.append(x)  # Line 6.
             trace.decided(Kind.RECOVER, "or.recover", (x,), Place.MEMBER, find)
         else:
@@ -30,14 +30,20 @@ def and_rule(
 ) -> dict[int, Separator]:
     """Return the members whose own set lacks the target, with its separator (Algorithm 4)."""
     removed = {}
-    for x in progress.steps(members, "Re-checking members with the AND rule"):
-        mutual, separator = find.recheck(ci, x, target)  # Line 4.
+    label = "Re-checking members with the AND rule"
+    for x, (mutual, separator) in _rechecks(ci, target, members, find, label):  # Line 4.
         if mutual:  # Line 5.
             trace.decided(Kind.CONFIRM, "and.check", (x,), None, find)
         else:
             removed[x] = separator  # Line 6.
             trace.decided(Kind.REMOVE, "and.remove", (x,), Place.DISCARDED, find)
     return removed
+
+
+def _rechecks(
+    ci: Tester, target: int, xs: Sequence[int], find: Finder, label: str
+) -> Iterator[tuple[int, tuple[bool, Separator]]]:
+    return zip(xs, find.each(ci, lambda x: find.recheck(ci, x, target), xs, label), strict=True)
 
 
 def with_or(

@@ -1,0 +1,113 @@
+"""Shares independent tasks between the calling thread and the spare cores.
+
+The whole process has one helper thread for each core but the first, or `NUMBA_NUM_THREADS` less
+one. A caller never waits for a helper to come free, so nobody's work is held up by another's.
+Helpers stand still while the caller's watchers hold it back, and stop when it is stopped.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import Context, ContextVar, copy_context
+from functools import cache
+from typing import Generic, TypeVar
+
+from mbcore import progress
+from mbcore.clock import charged
+from mbcore.kernels import thread_limit
+
+A = TypeVar("A")
+T = TypeVar("T")
+
+_WORTH_SHARING = 0.0003
+"""Seconds. On shorter tasks, threads lose more to Python's lock than they gain."""
+_sharing: ContextVar[bool] = ContextVar("sharing", default=False)
+
+
+def available() -> int:
+    """Return how many threads a task may use. One that is itself shared out has only its own."""
+    return 1 if _sharing.get() else thread_limit()
+
+
+def in_turn(task: Callable[[A], T], items: Sequence[A], label: str) -> list[T]:
+    """Return the task's result for each item, reporting progress, and sharing if they are slow."""
+    results: list[T] = []
+    began, shareable = time.perf_counter(), available() > 1
+    for item in progress.steps(items, label):
+        results.append(task(item))
+        done = len(results)
+        slow = time.perf_counter() - began > _WORTH_SHARING * done
+        if slow and shareable and done < len(items) - 1:
+            break
+    else:
+        return results
+    return results + _Shared(task, items, label, done).run()
+
+
+def together(task: Callable[[A], T], items: Sequence[A]) -> list[T]:
+    """Return the task's result for each item, on all available threads from the start."""
+    return _Shared(task, items, None, 0).run()
+
+
+@cache
+def _helpers(process: int, count: int) -> ThreadPoolExecutor:
+    """The process is named because a forked child has none of its parent's threads."""
+    return ThreadPoolExecutor(count, "mbcore")
+
+
+class _Cancelled(BaseException):
+    pass
+
+
+class _Shared(Generic[A, T]):
+    """The items from `start` on, which each thread takes one at a time."""
+
+    def __init__(self, task: Callable[[A], T], items: Sequence[A], label: str | None, start: int):
+        self._task, self._items, self._label, self._start = task, items, label, start
+        self._queue = iter(range(start, len(items)))
+        self._results: dict[int, T] = {}
+        self._outside, self._held, self._over = copy_context(), threading.Lock(), False
+
+    def run(self) -> list[T]:
+        spare = min(available(), len(self._items) - self._start) - 1
+        assist = charged(lambda watcher: Context().run(self._work, watcher))
+        futures = [
+            _helpers(os.getpid(), thread_limit() - 1).submit(assist, self._follow)
+            for _ in range(spare)
+        ]
+        try:
+            Context().run(self._work, self._relay)
+            futures = [future for future in futures if not future.cancel()]
+            while wait(futures, timeout=0.03).not_done:
+                self._relay(None, None)
+        finally:
+            self._over = True
+            wait([future for future in futures if not future.cancel()])
+        for future in futures:
+            future.result()
+        return [self._results[i] for i in range(self._start, len(self._items))]
+
+    def _work(self, watcher: progress.Watcher) -> None:
+        _sharing.set(True)
+        with progress.watching(watcher):
+            for i in self._queue:
+                progress.tick()
+                self._results[i] = self._task(self._items[i])
+
+    def _relay(self, doing: str | None, _: float | None) -> None:
+        """Pass the caller's ticks on to its own watchers, as the share of the items finished."""
+        with self._held:
+            if doing == progress.COMPILING:
+                self._outside.run(progress.announce, doing)
+            elif self._label:
+                done = (self._start + len(self._results)) / len(self._items)
+                self._outside.run(progress.report, self._label, done)
+            else:
+                self._outside.run(progress.tick)
+
+    def _follow(self, *_: object) -> None:
+        with self._held:
+            if self._over:
+                raise _Cancelled
