@@ -40,6 +40,7 @@ METHODS = (
         ),
         pseudocode=(_STEPS,),
         tests=False,
+        encoded=False,
         scores="The rise in held-out loss without each, as a share of the loss with no features.",
         scores_are_shares=True,
     ),
