@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from mbcore.api import ci_test, select, select_all
     from mbcore.data.dataset import Dataset
     from mbcore.data.knowledge import Knowledge
+    from mbcore.direction.causes import Causes, find_causes
     from mbcore.kmap import k_map
     from mbcore.networks.bundled import load_network
     from mbcore.networks.editor import parse_network
@@ -21,11 +22,13 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "METHODS",
+    "Causes",
     "Dataset",
     "InputError",
     "Knowledge",
     "Result",
     "ci_test",
+    "find_causes",
     "k_map",
     "load_network",
     "parse_network",
@@ -38,6 +41,8 @@ __all__ = [
 
 # Imported on first use, so that the command's help needs neither pandas nor numba.
 _HOMES = {
+    "Causes": "direction.causes",
+    "find_causes": "direction.causes",
     "Dataset": "data.dataset",
     "Knowledge": "data.knowledge",
     "read_knowledge": "reading.knowledge",
