@@ -56,7 +56,7 @@ def serve(command=(sys.executable, "-m", "mbcore", "app"), cwd=ROOT, port=0, set
         port = port or probe.getsockname()[1]
     env = {**os.environ, "STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
     env.update(settings, STREAMLIT_CLIENT_SHOW_ERROR_DETAILS="full")
-    with tempfile.TemporaryFile("w+") as log:
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
         process = subprocess.Popen(command, cwd=cwd, env=env, stdout=log, stderr=log)
         try:
             deadline = time.monotonic() + PATIENCE / 1000

@@ -136,7 +136,8 @@ def test_the_player_follows_back_and_its_steps_add_no_history(app):
 
 
 def test_an_opened_tab_stays_in_view(app):
-    app.open(method="posterior", rows=300)
+    app.open(method="posterior", data="alarm", rows=300)
+    app.main.evaluate("main => main.scrollTo(0, main.scrollHeight)")
 
     app.press("Calibration", "tab")
 

@@ -106,7 +106,7 @@ def test_every_method_has_its_controls_and_draws_what_select_returns():
         app.session_state["mb.more"] = True
         app.sidebar.selectbox[2].set_value(name).run()
 
-        drawing = json.loads(app.get("bidi_component")[2].proto.json)["panels"][0]
+        drawing = json.loads(app.get("bidi_component")[3].proto.json)["panels"][0]
         drawn = {
             n["name"] for n in drawing["nodes"] if {"correct", "false_positive"} & {*n["marks"]}
         }

@@ -45,10 +45,13 @@ class Views:
 
         def draw(comparison: Comparison, key: str) -> None:
             figures = measures.headline(comparison.figures(data), self.design.balanced)
-            if growth:
-                charts.show(compare.curves(comparison, data, figures[:3]), key)
-            else:
-                charts.show(compare.scores(comparison, data, figures, charts.dark()), key)
+            shown = figures[:3] if growth else figures
+            for i, part in enumerate([[f] for f in shown] if charts.narrow() else [shown]):
+                if growth:
+                    figure = compare.curves(comparison, data, part)
+                else:
+                    figure = compare.scores(comparison, data, part, charts.dark())
+                charts.show(figure, f"{key}-{i}")
             st.caption(text.plain(measures.reading(comparison, data, figures[0], growth)))
 
         self._run(self.design, draw)
@@ -70,7 +73,8 @@ class Views:
             if not (count := len(compare.columns(choices, blanket))):
                 st.info(f"No method has selected any feature for {text.name(choice.target)}.")
                 return
-            charts.show(compare.grid(choices, blanket, charts.dark()), key)
+            grid = compare.grid(choices, blanket, charts.dark())
+            charts.show(compare.turned(grid) if charts.narrow() else grid, key)
             runs = counted(
                 comparison.repeats(case), "fold" if self.design.classifiers else "sample"
             )
@@ -118,7 +122,7 @@ class Views:
                 st.info("Ranks need two methods, and two data sets on which all have finished.")
                 return
             st.markdown(text.plain(ranking.verdict()))
-            charts.show(critical_difference.diagram(ranking, charts.dark()), key)
+            charts.show(critical_difference.diagram(ranking, charts.dark(), charts.narrow()), key)
             ranked = list(comparison.ranked(figure).index)
             others = [name for name in comparison.data_sets if name not in ranked]
             rest = f" Not ranked, for want of figures: {listed(others, 20)}." if others else ""

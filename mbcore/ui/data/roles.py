@@ -29,7 +29,7 @@ def lines(choice: Choice, roles: Roles) -> int:
                 st.button(_UNDO[name], on_click=undo, type="tertiary", icon=":material/undo:")
     offers = [] if choice.network or {"event", "time"} & {*roles.stated} else _offers(choice)
     if offers:
-        question = f"If {choice.target} is a time until an event, which not all rows saw, it is"
+        question = f"Is {choice.target} the time until an event that not all rows saw? Say which:"
         with _line("event", question):
             for offer in offers[:_MOST_OFFERS]:
                 take = partial(state.attempt, _give, choice, "event", offer)

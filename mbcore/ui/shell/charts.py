@@ -1,7 +1,8 @@
-"""Show a Plotly figure in the app's theme."""
+"""Show a Plotly figure in the visitor's theme, and at the width of their screen."""
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -11,14 +12,7 @@ from mbcore.view.charts import theme
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-# A figure is coloured on the server, which hears of a change of theme only when the page runs.
-_RUN_ON_NEW_THEME = """
-export default function ({ parentElement, setTriggerValue }) {
-  const scheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
-  if ((parentElement.scheme ?? scheme) !== scheme) setTriggerValue("theme", scheme);
-  parentElement.scheme = scheme;
-}
-"""
+_WATCH = Path(__file__).with_name("screen.js").read_text("utf-8")
 
 
 def dark() -> bool:
@@ -26,11 +20,24 @@ def dark() -> bool:
     return st.context.theme.type == "dark"
 
 
+def narrow() -> bool:
+    """Say whether the screen is as narrow as a phone's. The first run goes by the browser."""
+    return st.session_state.get("mb.narrow", "Mobi" in st.context.headers.get("User-Agent", ""))
+
+
+def watch() -> None:
+    """Have the page run again when the theme or the kind of screen changes."""
+
+    def note() -> None:
+        st.session_state["mb.narrow"] = st.session_state["screen"].get("narrow") == [True]
+
+    st.components.v2.component("mb_screen", js=_WATCH)(
+        key="screen", data={"narrow": narrow()}, on_theme_change=lambda: None, on_narrow_change=note
+    )
+
+
 def show(figure: go.Figure, key: str, **options: Any) -> Any:
     """Draw a figure; `options` and the return value are those of `st.plotly_chart`."""
-    with st.container(key=f"hidden-{key}"):
-        watcher = st.components.v2.component("mb_theme", js=_RUN_ON_NEW_THEME)
-        watcher(key=f"{key}-theme".replace("__", "-"), on_theme_change=lambda: None)
     return st.plotly_chart(
         theme.style(figure, dark()), key=key, theme=None, config=theme.CONFIG, **options
     )

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from mbcore.methods.registry import Option
 from mbcore.ui.shell import state, text
@@ -158,7 +159,8 @@ def uploader(label: str, on_file: Callable[[str, bytes], object], **look: Any) -
     key = lasting(look.pop("key", label), None, lambda held: held is None)
 
     def changed() -> None:
-        if file := st.session_state[key]:
+        # A run that is cut short leaves the browser to name the file again, once it is released.
+        if isinstance(file := st.session_state[key], UploadedFile):
             on_file(file.name, file.getvalue())
             release_upload(file)
 

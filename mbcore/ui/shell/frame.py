@@ -37,15 +37,18 @@ if TYPE_CHECKING:
 NAME = "Markov Blanket Explorer"
 
 # Tabs stand at the foot of the screen, where one would open unseen. So the page follows an opened
-# tab as its content arrives, until the visitor next does something.
+# tab as its content arrives, until the visitor next does something. The tabs keep their height
+# meanwhile, or the page would jump up when the old content went.
 _SHOW_OPENED_TAB = """
 export default function ({ parentElement }) {
   const tabs = parentElement.closest(".st-key-tabs");
-  const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";
-  const growth = new ResizeObserver(() => tabs.scrollIntoView({ block: "nearest", behavior }));
   tabs.onclick = tabs.onkeyup = ({ target }) => {
-    if (!target.closest("[role=tab]")) return;
-    growth.observe(tabs);
+    const shown = target.closest("[role=tab]")?.closest('[data-testid="stTabs"]');
+    if (!shown) return;
+    const seen = innerHeight - tabs.getBoundingClientRect().top;
+    tabs.style.minHeight = `${Math.min(tabs.offsetHeight, seen)}px`;
+    const growth = new ResizeObserver(() => shown.scrollIntoView({ block: "nearest" }));
+    growth.observe(shown);
     for (const act of ["wheel", "pointerdown", "keydown"]) {
       addEventListener(act, () => growth.disconnect(), { once: true, capture: true });
     }
@@ -64,6 +67,7 @@ def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
     jobs.note_visit(work.visitor())
     with st.container(key="hidden-shell"):
         uploads.begin()
+        charts.watch()
         run_on_reconnection()
         keep_out_of_history(QUIET)
     state.begin(name, method)

@@ -31,11 +31,14 @@ def surfaces(choice: Choice) -> None:
         samples = _samples(choice)
 
     def draw(found: list[Surface], key: str) -> None:
-        figure = (figures.heat_maps if flat else figures.reliefs)(found, measure, charts.dark())
-        charts.show(figure, key=f"{key}-{flat}")
+        stacked = [[s for s in found if s.rows == rows] for rows in sorted({s.rows for s in found})]
+        for i, part in enumerate(stacked if charts.narrow() else [found]):
+            figure = (figures.heat_maps if flat else figures.reliefs)(part, measure, charts.dark())
+            charts.show(figure, key=f"{key}-{flat}-{i}")
 
     if found := _measured(choice, sizes, samples, draw):
-        spread = "" if flat else " The veils lie one standard deviation either side. Drag to turn."
+        spread = "" if flat else " The veils lie one standard deviation either side."
+        spread += " Drag to turn." * (not flat and not charts.narrow())
         st.caption(
             f"{figures.TITLES[measure]}, averaged over all {found[0].columns:,} targets, as in "
             f"Figures 2 to 4 of the DCMB paper. Each panel has a scale of its own.{spread}"
@@ -57,7 +60,7 @@ def conjectures(choice: Choice) -> None:
     sizes = sorted({*few, *SIZES, *([_OFFERED[-1]] if columns < 100 else [])})
 
     def draw(found: list[Surface], key: str) -> None:
-        charts.show(figures.conjectures(found, charts.dark()), key=key)
+        charts.show(figures.conjectures(found, charts.dark(), charts.narrow()), key=key)
 
     if found := _measured(choice, sizes, samples, draw):
         tested = k_surfaces.contests(found)

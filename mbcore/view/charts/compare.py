@@ -40,8 +40,10 @@ def scores(
     traces: list[Json] = []
     layout = _rows(methods, 34 if len(cases) > 1 else 24)
     annotations, width = [], 1 / len(figures)
-    narrow = len(figures) > 5
-    printed = min(0.45 * width, 0.062)
+    narrow, alone = len(figures) > 5, len(figures) == 1
+    printed = 0.22 if alone else min(0.45 * width, 0.062)
+    if alone:  # One of several, stacked on a phone.
+        layout["height"] = 90 + (30 if len(cases) > 1 else 24) * len(methods)
     for i, figure in enumerate(figures):
         dots, values, left = f"x{2 * i + 2}", f"x{2 * i + 3}", i * width
         edge = left + printed
@@ -113,6 +115,9 @@ def curves(comparison: Comparison, data: str, figures: Sequence[str]) -> go.Figu
                 }
             )
     legend = {"orientation": "v", "x": 1.0, "y": 1, "yanchor": "top", "tracegroupgap": 2}
+    if len(figures) == 1:  # One of several, stacked on a phone.
+        legend |= {"orientation": "h", "x": 0, "y": -0.25}
+        layout["height"] = 340
     return go.Figure(traces, layout | {"legend": legend})
 
 
@@ -163,6 +168,22 @@ def grid(
         layout["shapes"].append({"type": "line", "line": line, **span})
     legend = {"y": -0.01, "yanchor": "top", "itemsizing": "constant"}
     return go.Figure(traces, layout | {"legend": legend, "showlegend": True, "margin": {"r": 40}})
+
+
+def turned(grid: go.Figure) -> go.Figure:
+    """Turn a `grid` so that the features run down, as a phone has room for."""
+    across, down = grid.layout.xaxis, grid.layout.yaxis
+    n_methods, n_features = len(down.tickvals), len(across.tickvals)
+    scale = min(22, 230 / n_methods) / max(max(trace.marker.size) for trace in grid.data)
+    traces = [
+        trace.update(x=trace.y, y=trace.x, marker_size=[scale * s for s in trace.marker.size])
+        for trace in grid.data
+    ]
+    layout = _rows(across.ticktext, 0) | {"height": 170 + 26 * n_features, "showlegend": True}
+    layout["yaxis"] |= {"ticktext": across.ticktext, "tickfont": {"size": 12}}
+    ticks = {"tickvals": down.tickvals, "ticktext": down.ticktext, "tickangle": -90}
+    layout["xaxis"] = across.update(**ticks, range=[-0.6, n_methods - 0.4])
+    return go.Figure(traces, layout | {"legend": grid.layout.legend})
 
 
 def columns(

@@ -12,11 +12,12 @@ from mbcore.view.charts import theme
 from mbcore.view.vocabulary import MARKS
 
 
-def diagram(ranking: Ranking, dark: bool = False) -> go.Figure:
+def diagram(ranking: Ranking, dark: bool = False, narrow: bool = False) -> go.Figure:
     """Hang each method from its mean rank, best on the left. A bar joins those not told apart."""
     ink, blue, grey = (MARKS[mark].colour(dark) for mark in ("target", "selected", "other"))
     ranks, cliques, cd = ranking.mean_ranks, ranking.cliques(), ranking.critical_difference
-    m, half, reach = len(ranks), math.ceil(len(ranks) / 2), max(len(ranks), 1 + cd)
+    m, reach = len(ranks), max(len(ranks), 1 + cd)
+    half = m if narrow else math.ceil(m / 2)  # A phone has room for names on one side.
     first, pad = 0.9 + 0.4 * len(cliques), 0.04 * (reach - 1)
     traces = [
         _line([1, m], [0, 0], ink, 1.5),
@@ -48,7 +49,7 @@ def diagram(ranking: Ranking, dark: bool = False) -> go.Figure:
         "height": max(340, int(32 * (depth + 2))),
         "showlegend": False,
         "annotations": labels,
-        "margin": {"l": side, "r": side, "t": 8, "b": 8},
+        "margin": {"l": side, "r": 12 if narrow else side, "t": 8, "b": 8},
         "xaxis": {"range": [1 - pad, reach + pad], **axis},
         "yaxis": {"range": [depth, -1.9], **axis},
     }

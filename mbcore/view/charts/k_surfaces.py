@@ -99,7 +99,7 @@ def reliefs(found: Sequence[Surface], measure: str, dark: bool = False) -> go.Fi
     return go.Figure({"data": data, "layout": layout})
 
 
-def conjectures(found: Sequence[Surface], dark: bool = False) -> go.Figure:
+def conjectures(found: Sequence[Surface], dark: bool = False, narrow: bool = False) -> go.Figure:
     """Draw which corner of the map has the better F1 at each size, beside what was conjectured."""
     tested = contests(found)
     reach = 1.25 * max(0.005, *(np.abs(c.leads).max() for c in tested))
@@ -110,7 +110,7 @@ def conjectures(found: Sequence[Surface], dark: bool = False) -> go.Figure:
         if contest.conjecture:
             side = 1 if contest.conjecture == 1 else -1
             label = {
-                "text": f"Conjecture {contest.conjecture}",
+                "text": f"{'Conj.' if narrow else 'Conjecture'} {contest.conjecture}",
                 "font": {"size": 12},
                 "textposition": "top center" if side > 0 else "bottom center",
             }
@@ -125,6 +125,7 @@ def conjectures(found: Sequence[Surface], dark: bool = False) -> go.Figure:
         "xaxis": {
             "tickvals": list(range(len(tested))),
             "ticktext": [f"{c.rows:,} rows<br><b>{c.verdict}</b>" for c in tested],
+            "tickangle": -90 if narrow else 0,
             "range": [-0.5, len(tested) - 0.5],
             "showgrid": False,
             "zeroline": False,
