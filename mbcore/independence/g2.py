@@ -66,12 +66,14 @@ def g2(columns: Columns, rows_per_df: int = ROWS_PER_DF) -> Statistic:
             columns, *room, np.empty(len(columns.levels), np.int32), n_log_n, unit, rows_per_df
         )
 
-    _ = len(columns.levels) >= FEWEST_COLUMNS and n <= MOST_ROWS, Screen
+    wide = len(columns.levels) >= FEWEST_COLUMNS and n <= MOST_ROWS
     return Statistic(
         walk=_walk,
         table=table,
         weight=columns.levels.astype(float),
         budget=n / rows_per_df if rows_per_df else np.inf,
+        symmetric=True,
+        bounds=Screen(columns, rows_per_df) if wide else None,
     )
 
 

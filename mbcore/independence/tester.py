@@ -64,7 +64,7 @@ class Tester:
         """Whether every variable's run will be needed, so that none is worth cutting short."""
         self.threaded = not isinstance(statistic.walk, FunctionType)
         """Whether threads help, which they do not where the walk is plain Python."""
-        self.screens = getattr(statistic, "bounds", None) is not None and not kept
+        self.screens = statistic.bounds is not None and not kept
         """Whether there are `bounds`."""
         self.weakly = weakref.proxy(self)
         """For searches. The memo holds them, so a strong link would keep a large table alive."""

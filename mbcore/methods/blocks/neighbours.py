@@ -88,11 +88,7 @@ class SearchFinder(Finder):
             return answer
         # If x is in the target's own set, it has survived every subset of that.
         own = ci.memo.get((self.block, target))
-        trusted = (
-            {*own.members}
-            if own and getattr(ci.statistic, "symmetric", False) and x in own.members
-            else ()
-        )
+        trusted = {*own.members} if own and ci.statistic.symmetric and x in own.members else ()
         search = Recheck(ci, x, target, trusted)
         if self._completes(ci, search):
             return super().recheck(ci, x, target)
