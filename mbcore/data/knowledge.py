@@ -20,24 +20,19 @@ Edge = tuple[str, str]
 class Knowledge:
     """Tiers of time order, and forbidden and required edges. It is false if it is empty.
 
-    Parameters
-    ----------
-    tiers : list of lists of str
-        Columns by time, earliest first. Nothing causes a column of an earlier tier. A column that
-        is in no tier may come anywhere.
-    forbidden, required : list of (str, str)
-        Edges, each as a cause and its effect.
+    Args:
+        tiers: Lists of columns by time, earliest first. Nothing causes a column of an earlier
+            tier. A column that is in no tier may come anywhere.
+        forbidden: Edges that cannot exist, each as a cause and its effect.
+        required: Edges that must exist, likewise.
 
-    Raises
-    ------
-    InputError
-        If the parts contradict each other.
+    Raises:
+        InputError: If the parts contradict each other.
 
-    Examples
-    --------
-    >>> known = Knowledge(tiers=[["age", "sex"], ["dose"]], required=[("dose", "pain")])
-    >>> known.forbids("dose", "age"), known.forbids("age", "dose"), known.forbids("pain", "dose")
-    (True, False, True)
+    Example:
+        >>> known = Knowledge(tiers=[["age", "sex"], ["dose"]], required=[("dose", "pain")])
+        >>> known.forbids("dose", "age"), known.forbids("age", "dose")
+        (True, False)
     """
 
     tiers: tuple[tuple[str, ...], ...]

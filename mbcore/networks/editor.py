@@ -36,34 +36,26 @@ _NAME = re.compile(r"\w[\w .'-]{0,39}")
 def parse_network(text: str) -> Network:
     """Build a network of yes/no variables, or of numbers, from lines such as `A -> B : 0.8`.
 
-    Parameters
-    ----------
-    text : str
-        One statement to a line: an edge, a chain (`A -> B -> C`), a fan (`A, B -> C`) or a lone
-        name. `#` starts a comment. A strength, from -1 to 1 and 0.6 if left out, is how much the
-        chance of "yes" rises when an only parent turns to "yes". Several parents add their
-        effects on the log-odds.
+    Args:
+        text: One statement to a line: an edge, a chain (`A -> B -> C`), a fan (`A, B -> C`) or a
+            lone name. `#` starts a comment. A strength, from -1 to 1 and 0.6 if left out, is how
+            much the chance of "yes" rises when an only parent turns to "yes". Several parents add
+            their effects on the log-odds. After a first line `numeric:`, each variable is the sum
+            of its parents, each times its strength (from -100 to 100), plus normal noise. The noise
+            has a standard deviation of 1, unless a line such as `A : 0.5` gives another.
 
-        After a first line `numeric:`, each variable is the sum of its parents, each times its
-        strength (from -100 to 100), plus normal noise. The noise has a standard deviation of 1,
-        unless a line such as `A : 0.5` gives another.
+    Returns:
+        A `Network`.
 
-    Returns
-    -------
-    Network
+    Raises:
+        InputError: If a line cannot be read, the edges form a cycle, or there are more than 60
+            variables or 8 parents of one.
 
-    Raises
-    ------
-    InputError
-        If a line cannot be read, the edges form a cycle, or there are more than 60 variables or
-        8 parents of one.
-
-    Examples
-    --------
-    >>> parse_network("Rain -> Wet : 0.8").variables["Wet"].table.round(2).tolist()
-    [[0.9, 0.1], [0.1, 0.9]]
-    >>> parse_network("numeric: \\n Dose -> Pain : -2.5").variables["Pain"].weights
-    (-2.5,)
+    Example:
+        >>> parse_network("Rain -> Wet : 0.8").variables["Wet"].table.round(2).tolist()
+        [[0.9, 0.1], [0.1, 0.9]]
+        >>> parse_network("numeric: \\n Dose -> Pain : -2.5").variables["Pain"].weights
+        (-2.5,)
     """
     graph = parse_edges(text)
     variables: dict[str, Variable | Equation] = {}

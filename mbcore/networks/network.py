@@ -46,26 +46,20 @@ class Network:
 
     Get one from `load_network` or `parse_network`. It never changes.
 
-    Attributes
-    ----------
-    name, title : str
-        A short name for links and commands, and a title for people.
-    variables : mapping of str to Variable, or of str to Equation
-        Each variable's states, parents and probability table or, in a numeric network, its
-        parents, their weights and its noise.
-    description, credit : str
-        What the network is about, and who made it.
-    target : str or None
-        The variable that the network is about, if there is one.
+    Attributes:
+        name, title: A short name for links and commands, and a title for people.
+        variables: Each variable's states, parents and probability table or, in a numeric network,
+            its parents, their weights and its noise.
+        description, credit: What the network is about, and who made it.
+        target: The variable that the network is about, if there is one.
 
-    Examples
-    --------
-    >>> import mbcore
-    >>> asia = mbcore.load_network("asia")
-    >>> asia
-    <Network Asia: 8 variables, 8 edges>
-    >>> asia.variables["lung"].parents
-    ('smoke',)
+    Example:
+        >>> import mbcore
+        >>> asia = mbcore.load_network("asia")
+        >>> asia
+        <Network Asia: 8 variables, 8 edges>
+        >>> asia.variables["lung"].parents
+        ('smoke',)
     """
 
     name: str
@@ -99,25 +93,19 @@ class Network:
     def blanket(self, name: str, hidden: Iterable[str] = ()) -> list[str]:
         """Return the true Markov blanket of a variable.
 
-        Parameters
-        ----------
-        name : str
-            A variable of the network.
-        hidden : list of str, optional
-            Variables that cannot be seen. The blanket is then that among the others.
+        Args:
+            name: A variable of the network.
+            hidden: Variables that cannot be seen. The blanket is then that among the others.
 
-        Returns
-        -------
-        list of str
+        Returns:
             Its parents, its children and their other parents, in natural order.
 
-        Examples
-        --------
-        >>> import mbcore
-        >>> mbcore.load_network("asia").blanket("lung")
-        ['either', 'smoke', 'tub']
-        >>> mbcore.load_network("asia").blanket("lung", hidden=["smoke"])
-        ['bronc', 'either', 'tub']
+        Example:
+            >>> import mbcore
+            >>> mbcore.load_network("asia").blanket("lung")
+            ['either', 'smoke', 'tub']
+            >>> mbcore.load_network("asia").blanket("lung", hidden=["smoke"])
+            ['bronc', 'either', 'tub']
         """
         truth = hiding(self.graph, self._known(hidden))
         return sorted(true_blanket(truth, *self._known([name])), key=natural_key)
@@ -125,23 +113,20 @@ class Network:
     def intervene(self, changes: Mapping[str, Any]) -> Network:
         """Return a network in which some variables no longer listen to their parents.
 
-        Parameters
-        ----------
-        changes : mapping of str to a state, a number or None
-            The value at which each variable is held. True and "T" also mean "yes". None makes
-            it random: all states are equally likely, and a number keeps its mean and spread.
+        Args:
+            changes: The value at which each variable is held. True and "T" also mean "yes". None
+                makes it random: all states are equally likely, and a number keeps its mean and
+                spread.
 
-        Returns
-        -------
-        Network
-            With the same seed, whatever the changes do not reach is drawn exactly as before.
+        Returns:
+            A `Network`. With the same seed, what the changes do not reach is drawn as before.
 
-        Examples
-        --------
-        >>> import mbcore
-        >>> forced = mbcore.load_network("lucas").intervene({"Coughing": "yes", "Smoking": None})
-        >>> forced.variables["Coughing"].table.tolist(), forced.variables["Smoking"].parents
-        ([0.0, 1.0], ())
+        Example:
+            >>> import mbcore
+            >>> lucas = mbcore.load_network("lucas")
+            >>> forced = lucas.intervene({"Coughing": "yes", "Smoking": None})
+            >>> forced.variables["Coughing"].table.tolist(), forced.variables["Smoking"].parents
+            ([0.0, 1.0], ())
         """
         if not isinstance(changes, Mapping):
             raise InputError("Give each variable with its value, as in {'Smoking': 'yes'}.")
@@ -177,26 +162,19 @@ class Network:
     def sample(self, n: int, seed: int = 0, hidden: Iterable[str] = ()) -> Dataset:
         """Draw independent rows from the network.
 
-        Parameters
-        ----------
-        n : int
-            The number of rows.
-        seed : int, default 0
-            With the same seed, a larger sample begins with the smaller one.
-        hidden : list of str, optional
-            Variables that act as usual, but get no column. The other columns do not change.
+        Args:
+            n: The number of rows.
+            seed: With the same seed, a larger sample begins with the smaller one.
+            hidden: Variables that act as usual, but get no column. The other columns do not change.
 
-        Returns
-        -------
-        Dataset
-            A column for each visible variable. Its `truth` is the network's graph, and results
-            are judged against the blanket among the visible variables.
+        Returns:
+            A column for each visible variable. Its `truth` is the network's graph, and results are
+            judged against the blanket among the visible variables.
 
-        Examples
-        --------
-        >>> import mbcore
-        >>> mbcore.load_network("asia").sample(1000, seed=1)
-        <Dataset: 1,000 rows × 8 columns>
+        Example:
+            >>> import mbcore
+            >>> mbcore.load_network("asia").sample(1000, seed=1)
+            <Dataset: 1,000 rows × 8 columns>
         """
         names, hidden = tuple(self.variables), self._known(hidden)
         most = MAX_SAMPLE_CELLS // (len(names) * (4 if self.numeric else 1))

@@ -54,25 +54,21 @@ def with_knowledge(
 def read_knowledge(source: Source, names: Sequence[str] | None = None) -> Knowledge:
     """Read tiers, and forbidden and required edges, from a file in Tetrad's knowledge format.
 
-    Parameters
-    ----------
-    source : str, path or binary file
-        After `addtemporal`, each line is a tier's number and its columns. `1*` also forbids edges
-        within the tier, and `1-` those that skip the next. After `forbiddirect` or `requiredirect`,
-        each line is a cause and its effect. A name with spaces goes in double quotes.
-    names : list of str, optional
-        The table's columns. Names are then checked, `*` in a name matches any text, and a full
-        stop or underscore may stand for a space.
+    Args:
+        source: After `addtemporal`, each line is a tier's number and its columns. `1*` also forbids
+            edges within the tier, and `1-` those that skip the next. After `forbiddirect` or
+            `requiredirect`, each line is a cause and its effect. A name with spaces goes in double
+            quotes.
+        names: The table's columns. Names are then checked, `*` in a name matches any text, and a
+            full stop or underscore may stand for a space.
 
-    Returns
-    -------
-    Knowledge
+    Returns:
+        A `Knowledge`.
 
-    Examples
-    --------
-    >>> import io
-    >>> read_knowledge(io.BytesIO(b"/knowledge\\naddtemporal\\n1 age sex\\n2 dose")).tiers
-    (('age', 'sex'), ('dose',))
+    Example:
+        >>> import io
+        >>> read_knowledge(io.BytesIO(b"/knowledge\\naddtemporal\\n1 age sex\\n2 dose")).tiers
+        (('age', 'sex'), ('dose',))
     """
     sections = _sections(read_text(source))
     columns = _Columns(names)

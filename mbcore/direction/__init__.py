@@ -1,0 +1,1 @@
+"""Cause, effect or confounded, and what is stable across environments."""

@@ -1,0 +1,126 @@
+"""The plain model on which lists of features are compared: linear, or logistic for classes."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from mbcore import progress
+from mbcore.data.dataset import Dataset, in_use
+from mbcore.data.survival import martingale_residuals
+from mbcore.prediction.folds import splits
+from mbcore.prediction.models import inputs
+
+LISTS = {
+    "causes": "The causes",
+    "stable": "The stable list",
+    "blanket": "The blanket",
+    "lasso": "The lasso's choice",
+    "all": "All features",
+    "none": "No features",
+}
+"""The title of each list on which a model is trained."""
+
+_RIDGE = 1.0
+_PENALTIES = np.geomspace(1, 0.003, 24)
+
+
+class Design:
+    """Some columns as a matrix of standard scores and indicators, with the outcomes to predict.
+
+    The first `n_train` rows set the scales. A censored time becomes its martingale residual.
+    """
+
+    def __init__(
+        self, data: Dataset, target: str, names: Iterable[str], n_train: int | None = None
+    ) -> None:
+        self.data, self.target = data, target
+        self.numeric = data.is_numeric(target)
+        self._given = data.roles.given
+        self._terms = {
+            name: inputs(data.column(name), _levels(data, name), n_train or data.n_rows)
+            for name in (*self._given, *names)
+        }
+        values, event = data.column(target), data.roles.event
+        if event is not None:
+            values = martingale_residuals(values, event)
+        classes = np.arange(_levels(data, target) or 0)
+        self.outcomes = values[:, None] if self.numeric else 1.0 * (values[:, None] == classes)
+        """Rows × 1 for a number, and otherwise an indicator for each class."""
+
+    def matrix(self, names: Iterable[str], rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Return a constant, any past of the target, and the terms of these columns."""
+        terms = [self._terms[name][rows] for name in (*self._given, *names)]
+        return np.hstack([np.ones((len(self.outcomes[rows]), 1)), *terms])
+
+    def width(self, names: Iterable[str]) -> int:
+        return sum(self._terms[name].shape[1] for name in names)
+
+
+def features(data: Dataset, target: str, but: str | None = None) -> list[str]:
+    """List every column that a model could use."""
+    names = (data.names[i] for i in in_use(data))
+    return [name for name in names if name not in {target, but, *data.roles.given}]
+
+
+def fit(matrix: np.ndarray, outcomes: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """Fit a lightly penalised model. It forecasts in the shape of `outcomes`."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression, ridge_regression
+
+    progress.tick()
+    mean = outcomes.mean(axis=0)
+    if matrix.shape[1] == 1 or (len(mean) > 1 and np.count_nonzero(mean) == 1):
+        return lambda rows: np.tile(mean, (len(rows), 1))
+    if len(mean) == 1:
+        centre = matrix.mean(axis=0)
+        weights = ridge_regression(matrix - centre, outcomes[:, 0] - mean, _RIDGE)
+        return lambda rows: (mean + (rows - centre) @ weights)[:, None]
+    solver = "newton-cholesky" if matrix.shape[1] * len(mean) <= 60 else "lbfgs"
+    model = LogisticRegression(C=1 / _RIDGE, solver=solver)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.fit(matrix[:, 1:], outcomes.argmax(axis=1))
+    return lambda rows: model.predict_proba(rows[:, 1:]) @ np.eye(len(mean))[model.classes_]
+
+
+def lasso_choice(data: Dataset, target: str, names: Sequence[str], seed: int = 0) -> list[str]:
+    """Return what the lasso keeps at the largest penalty within one standard error of the best.
+
+    The error is that of five-fold cross-validation. Classes are fitted as indicators.
+    """
+    design = Design(data, target, names)
+    xs, ys = design.matrix(names), design.outcomes
+    ys = ys[:, 1:] if ys.shape[1] == 2 else ys
+    pull = np.abs((ys - ys.mean(axis=0)).T @ xs).max() / len(xs)
+    if not names or not pull or data.n_rows < 10:
+        return []
+    errors = []
+    for train, test in progress.steps(
+        splits(data, target, 5, seed), "Choosing the lasso's penalty"
+    ):
+        weights = _lasso_path(xs[train], ys[train], pull * _PENALTIES)
+        forecasts = ys[train].mean(axis=0) + (xs[test] - xs[train].mean(axis=0)) @ weights
+        errors.append(np.square(forecasts - ys[test]).mean(axis=(1, 2)))
+    mean, best = np.mean(errors, axis=0), np.mean(errors, axis=0).argmin()
+    chosen = np.argmax(mean <= mean[best] + np.std(errors, axis=0)[best] / np.sqrt(len(errors)))
+    used = _lasso_path(xs, ys, pull * _PENALTIES[: chosen + 1])[-1].any(axis=1)
+    owners = np.repeat(np.arange(len(names)), [design.width([name]) for name in names])
+    return [names[i] for i in np.unique(owners[used[len(used) - len(owners) :]])]
+
+
+def _lasso_path(xs: np.ndarray, ys: np.ndarray, penalties: np.ndarray) -> np.ndarray:
+    """Return penalties × terms × outcomes."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import lasso_path
+
+    xs = np.asfortranarray(xs - xs.mean(axis=0))
+    gram = xs.T @ xs if len(xs) > xs.shape[1] else False
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        paths = [lasso_path(xs, y - y.mean(), alphas=penalties, precompute=gram)[1] for y in ys.T]
+    return np.transpose(paths)
+
+
+def _levels(data: Dataset, name: str) -> int | None:
+    return None if data.is_numeric(name) else len(data.levels[data.slot[data.position(name)]])
