@@ -17,8 +17,13 @@ from mbcore.words import listed
 
 _LARGEST_MEAN = 25
 """Beyond this many rows a level, a column can be learnt as a category, such as a store."""
-_CASES = "patient|subject|subj|participant|respondent|person|individual|animal|customer|user"
-_CASE_NAME = re.compile(rf"(?i:[ps]?id|usubjid|({_CASES})[\W_]?(id|no|nr|num|number|code|key)?)")
+_CASES = (
+    "patient|subject|subj|participant|respondent|person|individual|volunteer|donor|mrn|animal|"
+    "mouse|customer|client|user|member|employee|student|pupil|child|household"
+)
+_CASE_NAME = re.compile(
+    rf"(?i:(p|pt|pat|s|case|hh)?id|usubjid|({_CASES})[\W_]?(id|no|nr|num|number|code|key)?)"
+)
 _ID_NAME = re.compile(rf"{_CASE_NAME.pattern}|(?i:.*[\W_]id|id[\W_].*)|.*[a-z]I[Dd]")
 _HINT = re.compile(rf"id|{_CASES}")
 _FORMS = "a column's name, False, or a label for each of the rows"
@@ -75,7 +80,7 @@ def identified_groups(
 def _repeats_as_cases_do(data: Dataset, name: str) -> bool:
     known = ~data.missing(name)
     count, rows = len(pd.unique(data.column(name)[known])), np.count_nonzero(known)
-    small = rows <= _LARGEST_MEAN * count or _CASE_NAME.fullmatch(name.strip()) is not None
+    small = rows <= _LARGEST_MEAN * count or _CASE_NAME.fullmatch(name.strip())
     return bool(small and FEWEST_GROUPS <= count <= 0.9 * rows)
 
 
@@ -94,7 +99,8 @@ def repeated_groups(data: Dataset, places: np.ndarray, taken: Collection[str]) -
     if (name := _identifier_of(data, codes, taken)) is None:
         return Groups(codes, Role(None, _sentence(alike, codes.max() + 1), True))
     groups = named_groups(data, name, found=True)
-    return groups if data.n_rows <= _LARGEST_MEAN * (groups.codes.max() + 1) else None
+    small = data.n_rows <= _LARGEST_MEAN * (groups.codes.max() + 1)
+    return groups if small or _ID_NAME.fullmatch(name.strip()) else None
 
 
 def _identifier_of(data: Dataset, codes: np.ndarray, taken: Collection[str]) -> str | None:

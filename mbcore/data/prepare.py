@@ -174,6 +174,8 @@ def _arrangement(
             grouped = grouping.repeated_groups(data, places, taken)
     if finds_time and order is None:
         order = seriality.along_file(data, places, target, grouped and grouped.codes)
+        if order and order.series and groups is None and order.series not in taken:
+            grouped = grouping.named_groups(data, order.series, found=True)
     return grouped, order
 
 

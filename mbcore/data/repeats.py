@@ -39,6 +39,11 @@ def repeated_rows(data: Dataset, places: np.ndarray) -> np.ndarray | None:
     return kind if plain and np.count_nonzero(counts > 1) >= FEWEST_GROUPS // 2 else None
 
 
+def distinct_rows(data: Dataset, places: np.ndarray) -> int:
+    """Count the rows that differ in these columns."""
+    return _distinct(_hashes(data, places))
+
+
 def _tells_apart(values: np.ndarray, kinds: int) -> bool:
     """Say whether a column has a value for most kinds of row, on a scale too fine for ties."""
     distinct = np.unique(values[np.isfinite(values)])

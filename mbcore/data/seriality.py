@@ -12,7 +12,7 @@ import pandas as pd
 
 from mbcore.data.dataset import Dataset, natural_key
 from mbcore.data.groups import column_codes
-from mbcore.data.repeats import paired
+from mbcore.data.repeats import distinct_rows, paired
 from mbcore.errors import InputError
 
 _SHORTEST = 20
@@ -96,7 +96,7 @@ def along_calendar(
         time, name, series = order
         key = np.zeros(data.n_rows, np.intp) if series is None else column_codes(data, series)
         moments, rows = np.unique(paired(key, pd.factorize(time, sort=True)[0]), return_index=True)
-        if len(moments) < 0.9 * data.n_rows:
+        if len(moments) < 0.9 * data.n_rows and len(moments) < 0.9 * distinct_rows(data, places):
             continue
         rows = rows[~np.isnan(time[rows])]
         steps = np.diff(time[rows])[np.diff(key[rows]) == 0]
@@ -113,11 +113,28 @@ def along_file(
     """Find that the rows are written in time order, as a whole or within each group."""
     if data.n_rows < _FEWEST_ROWS or data.numeric[places].sum() < 2:
         return None
-    rows = np.arange(data.n_rows) if groups is None else groups.argsort(kind="stable")
-    key = np.zeros(data.n_rows, np.intp) if groups is None else groups[rows]
-    if _serial(data, places, target, rows, key, dated=False, trends=False):
-        return Order(np.arange(data.n_rows, dtype=float), None)
+    series = _stacked_by(data, places, target) if groups is None else None
+    key = np.zeros(data.n_rows, np.intp) if groups is None else groups
+    key = key if series is None else column_codes(data, series)
+    rows = key.argsort(kind="stable")
+    if _serial(data, places, target, rows, key[rows], dated=False, trends=False):
+        return Order(np.arange(data.n_rows, dtype=float), None, series)
     return None
+
+
+def _stacked_by(data: Dataset, places: np.ndarray, target: str | None) -> str | None:
+    """Name a column that changes only where one series ends, and the numbers jump to the next."""
+    numbers = data.slot[places[data.numeric[places]][:_MOST_COLUMNS]]
+    steps = np.nan_to_num(np.abs(np.diff(data.numbers[numbers, :_MOST_ROWS])))
+    found = []
+    for name in (data.names[i] for i in places[:_MOST_COLUMNS] if data.names[i] != target):
+        values = data.column(name)[:_MOST_ROWS]
+        ends = values[1:] != values[:-1]
+        if 0 < ends.sum() < len(values) / _SHORTEST and ends.sum() < len(pd.unique(values)):
+            jumps = steps[:, ends].mean(axis=1) > 2.5 * steps[:, ~ends].mean(axis=1)
+            if jumps.sum() >= max(2, len(jumps) / 2):
+                found.append((ends.sum(), name))
+    return max(found)[1] if found else None
 
 
 def _serial(
@@ -147,7 +164,7 @@ def _serial(
     moves = rising + falling > 0.4 * steps.shape[1]
     one_way = np.minimum(rising, falling) <= 0.02 * steps.shape[1]
     # A catalogue, sorted by year, lists like with like within each year.
-    in_sections = (one_way & ~moves & (rising + falling > 2)).any()
+    in_sections = key.any() or (one_way & ~moves & (rising + falling > 2)).any()
     codes = data.codes[np.ix_(data.slot[places[~data.numeric[places]][:_MOST_COLUMNS]], rows)]
     runs = np.count_nonzero(np.diff(codes)[:, np.diff(key) == 0], axis=1)
     in_sections |= ((runs > 1) & (runs <= codes.max(axis=1, initial=0))).any()
@@ -172,7 +189,7 @@ def _serial(
         serial |= distant > margin * near
         for season in (season for season in _SEASONS if 3 * season < length):
             serial |= margin * spread(season) < distant
-    elif in_sections:
+    elif in_sections and not dated:
         serial &= distant > 3 * near
     # Among many columns a few may follow the file, as the places of houses listed by street do.
     drifts = serial & (dated | (distant > 2.5 * near))

@@ -63,7 +63,7 @@ def test_oversampling_is_found(rng):
 def shops(rng, count):
     shop = rng.integers(count, size=40 * count)
     about = normal(rng, count, ["size", "staff", "effect"]).iloc[shop].reset_index(drop=True)
-    return about.assign(y=about.pop("effect") + rng.normal(size=len(shop)), shop_id=shop + 1)
+    return about.assign(y=about.pop("effect") + rng.normal(size=len(shop)), shop=shop + 1)
 
 
 def ages(rng):
@@ -147,6 +147,17 @@ def test_a_panel_is_found_and_no_lag_crosses_its_series(rng, count):
     assert [role.column for role in data.roles.stated.values()] == ["site", "day"]
     expected = table.sort_values("day").groupby("site").a.transform(lambda a: a.diff().shift())
     np.testing.assert_allclose(data.column("a (lag 1)"), expected[table.index])
+
+
+def test_series_written_one_below_the_other_are_a_panel(rng):
+    parts = [walks(rng, 60).assign(site=f"s{i}").drop(columns="day") for i in range(6)]
+    found = roles(pd.concat(parts))
+    assert [role.column for role in found.stated.values()] == ["site", None]
+
+
+def test_a_series_that_was_joined_badly_is_still_one(rng):
+    result = mbcore.select(pd.concat([walks(rng)] * 3), "y", "dcmb")
+    assert (result.data.roles.found, result.selected) == (("groups", "time"), ["a"])
 
 
 def test_a_serial_category_is_judged_beyond_its_past():
