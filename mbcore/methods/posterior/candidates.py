@@ -6,6 +6,9 @@ from mbcore.methods.posterior.graphs import Graphs
 from mbcore.methods.posterior.interactions import hidden_parents
 from mbcore.methods.posterior.scores import Scorer
 
+_REQUIRED = 1e7
+"""The log prior odds of a required parent, which no table outweighs."""
+
 
 def gains(scorer: Scorer, children: np.ndarray, parents: list[np.ndarray]) -> np.ndarray:
     """Children × variables: what each variable adds to the score of the child's given parents."""
@@ -26,17 +29,29 @@ def gains(scorer: Scorer, children: np.ndarray, parents: list[np.ndarray]) -> np
 class Candidates:
     """Each variable's possible parents. At first, its best single ones and their best partners."""
 
-    def __init__(self, scorer: Scorer, width: int) -> None:
+    def __init__(
+        self, scorer: Scorer, width: int, forbidden: np.ndarray, required: np.ndarray
+    ) -> None:
+        """`forbidden` and `required` mark arcs, as parent × child."""
+        self._forbidden, self._known = (
+            forbidden,
+            np.where(forbidden, -np.inf, _REQUIRED * required).T,
+        )
         everyone = np.arange(scorer.n_variables)
         self._alone = gains(scorer, everyone, [everyone[:0]] * len(everyone))
         second = gains(scorer, everyone, list(_best(self._alone, 1)))
         ranks = [np.argsort(np.argsort(-g, kind="stable")) for g in (self._alone, second)]
-        self.parents = _best(-np.minimum(ranks[0], ranks[1] + 0.5), width)
+        self.parents = _best(self._known - np.minimum(ranks[0], ranks[1] + 0.5), width)
         self.interactions = np.zeros(len(everyone), int)
         """For each variable, the mask of a set that is worth scoring, however poor its subsets."""
-        self.discount = np.zeros(self._alone.shape)
+        self.discount = self._known
         """Child × parent: what is taken off the edge's prior cost."""
         self._hidden: np.ndarray | None = None
+
+    def irreversible(self) -> np.ndarray:
+        """For each variable, the mask of the candidates that it is known not to cause."""
+        known = np.take_along_axis(self._forbidden, self.parents, 1)
+        return known @ (1 << np.arange(self.parents.shape[1]))
 
     def refine(self, scorer: Scorer, graphs: Graphs) -> None:
         """Favour what is near in the graphs; fill up by what adds to the probable parents."""
@@ -45,7 +60,7 @@ class Candidates:
         arcs, width = graphs.arcs, self.parents.shape[1]
         gain = gains(scorer, np.arange(len(arcs)), [np.flatnonzero(row > 0.5) for row in arcs])
         edges, spouses = arcs + arcs.T, (arcs.T @ arcs).round(6)
-        self.discount = _hub_discount(arcs)
+        self.discount = _hub_discount(arcs) + self._known
         merit = np.maximum(gain, gain.T - 1).clip(-50, 50) + self.discount
         for wanted, least in (
             ((edges @ edges).round(6) > 0.5, -3),
@@ -54,7 +69,7 @@ class Candidates:
             (self._hidden, 6),
         ):
             merit = np.where(wanted, np.maximum(merit, least), merit)
-        self.parents = _best(merit, width)
+        self.parents = _best(merit + self._known, width)
         self.interactions = np.take_along_axis(self._hidden, self.parents, 1) @ (
             1 << np.arange(width)
         )

@@ -22,14 +22,16 @@ class Graphs:
     """Graphs × variables: parents have smaller positions than their children."""
     chains: int
     """The graphs come in this many equal blocks."""
+    irreversible: np.ndarray | int = 0
+    """For each variable, the mask of the candidates that it is known not to cause."""
 
     @cached_property
     def compelled(self) -> np.ndarray:
-        """Like `masks`, for the edges that point the same way in every equivalent graph."""
+        """Like `masks`, for the edges that knowledge, or every equivalent graph, directs alike."""
         out = np.zeros_like(self.masks)
         bit = np.zeros(len(self.candidates), np.int64)
         _compel(self.candidates, self.masks, self.positions, self.positions.argsort(), bit, out)
-        return out
+        return out | self.masks & self.irreversible
 
     @cached_property
     def arcs(self) -> np.ndarray:

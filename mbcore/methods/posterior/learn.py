@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -37,7 +38,8 @@ def learn(
         completion = Completion(variables, canonical_order(encoding.data), seed)
         variables = completion.variables
     scorer = Scorer.of(variables)
-    pool = Candidates(scorer, candidates)
+    known = encoding.data.knowledge.matrices([encoding.names[x] for x in region])
+    pool = Candidates(scorer, candidates, *known)
     sizes, cost = np.arange(max_parents + 1), PLAIN_COST
 
     rounds = 1 + refinements + (completion.rounds if completion else 0)
@@ -55,4 +57,4 @@ def learn(
             scorer.learn_weights(graphs.families())
             pool.refine(scorer, graphs)
             cost = REFINED_COST
-    return graphs
+    return replace(graphs, irreversible=pool.irreversible())
