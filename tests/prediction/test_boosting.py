@@ -65,7 +65,7 @@ def test_the_logistic_fit_is_that_of_scikit_learn(x):
     hits = np.random.default_rng(1).random(3000) < expit(x.x0.to_numpy() - 3)
     (basis, terms, design), loss = lines(x), LogLoss(hits[None])
     theirs = LogisticRegression(C=1 / loss.penalty, tol=1e-8).fit(design, hits)
-    fit = Regression(basis, loss, terms, loss.start)
+    fit = Regression(basis, loss, terms)
     assert fit.coefficients[0, 1:] == pytest.approx(theirs.coef_[0], abs=0.02)
 
 
@@ -75,7 +75,7 @@ def test_the_cox_fit_is_that_of_statsmodels(x):
     times, events = np.minimum(life, 1.5), life < 1.5
     (basis, terms, design), loss = lines(x), CoxLoss(times, events)
     model = hazards.PHReg(times, design, events)
-    theirs, fit = model.fit(), Regression(basis, loss, terms, loss.start)
+    theirs, fit = model.fit(), Regression(basis, loss, terms)
     assert fit.coefficients[0, 1:] == pytest.approx(theirs.params, abs=0.01)
     gain = 2 * (theirs.llf - model.loglike(np.zeros(8)))
     assert loss.rows(loss.start).sum() - fit.deviance == pytest.approx(gain, abs=0.3)
@@ -92,9 +92,7 @@ def test_large_categories_are_fitted_as_their_indicators_would_be(x):
     terms = [single(0, "line"), single(1, "large"), single(2, "large")]
     design = np.column_stack([basis[terms[0]].T, np.eye(100)[stores], np.eye(50)[goods]])
     theirs = Ridge(loss.penalty).fit(design, y).predict(design)
-    assert Regression(basis, loss, terms, loss.start).prediction[0] == pytest.approx(
-        theirs, abs=0.02
-    )
+    assert Regression(basis, loss, terms).prediction[0] == pytest.approx(theirs, abs=0.02)
 
 
 def test_it_predicts_a_product_a_gap_and_a_large_category(x):

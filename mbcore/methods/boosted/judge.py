@@ -12,9 +12,8 @@ from mbcore.prediction.boosting import held_out
 from mbcore.prediction.boosting.regression import Regression
 from mbcore.prediction.boosting.terms import columns_of, plainest
 
-_PER_MEMBER, _HIGHEST_FLOOR = 0.0002, 0.0025
-"""The floor on worth rises with the length of the list, up to a limit."""
-VOID, Z_NEW = 0.0, 0.6
+_CLEAR = 0.6
+"""How far past the z of the best of the useless columns a gain must be, to count as clear."""
 
 
 class Verdict(NamedTuple):
@@ -44,7 +43,6 @@ class Judge:
         self._tests = [fold.test for fold in sample.folds]
         self._trains = [np.bincount(fold.train, None, sample.n_rows) for fold in sample.folds]
         self._losses: dict[frozenset[int], np.ndarray] = {}
-        self._plain: dict[frozenset[int], float] = {}
         self.baseline = max(float(self._held_out(frozenset()).mean()), 1e-12)
         """The mean loss of a model that knows no column."""
 
@@ -60,17 +58,12 @@ class Judge:
     def _held_out(self, columns: frozenset[int]) -> np.ndarray:
         if columns not in self._losses:
             fit, own = self.regression(columns), [self.sample.columns[j] for j in sorted(columns)]
-            self._plain[columns] = fit.deviance * fit.loss.unit / self.sample.n_rows
             folds = [
                 held_out.plant(own, fit.loss, fit.on(train), fold.train)
                 for fold, train in zip(self.sample.folds, self._trains, strict=True)
             ]
             self._losses[columns] = held_out.boost(folds, self._tests)[0] * fit.loss.unit
         return self._losses[columns]
-
-    def _by_regression(self, fewer: Collection[int], more: Collection[int]) -> float:
-        """Return the fall in the mean loss of the regression alone."""
-        return self._plain[self.kept.union(fewer)] - self._plain[self.kept.union(more)]
 
     def loss(self, columns: Collection[int]) -> float:
         """Return the mean loss with these columns and the kept ones."""
@@ -91,15 +84,13 @@ class Judge:
         """
         fewer, more = {*members} - {x}, {*members, x}
         with_it, without_it = self.loss(more), self.loss(fewer)
-        least = floor(self.baseline, with_it) / self.baseline
-        clear = Z_NEW - ndtri(0.05 / len(self.sample.columns)) / 2
+        # On held-out rows, a gain has about half the z that it has in the fit.
+        clear = _CLEAR - float(ndtri(0.05 / len(self.sample.columns))) / 2
         return Verdict(
             with_it,
             without_it,
             worth=(without_it - with_it) / self.baseline,
             z=self.z(fewer, more),
-            floor=max(least, min(_PER_MEMBER * len(more), _HIGHEST_FLOOR)),
-            least_z=0.0
-            if x in self.fitted and without_it - with_it > VOID * self._by_regression(fewer, more)
-            else float(clear),
+            floor=floor(with_it / self.baseline, len(more)),
+            least_z=0.0 if x in self.fitted else clear,
         )

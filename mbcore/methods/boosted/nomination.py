@@ -6,42 +6,38 @@ import numpy as np
 
 from mbcore.methods.boosted.evidence import Evidence
 from mbcore.methods.boosted.judge import Judge
+from mbcore.methods.boosted.prior import entry_prices
 from mbcore.methods.boosted.sample import Sample
-from mbcore.methods.boosted.shortlist import on_raw_values, related_and_echoes
+from mbcore.methods.boosted.shortlist import on_raw_values
 from mbcore.methods.boosted.stepwise import Stepwise
 from mbcore.prediction.boosting import held_out
 from mbcore.prediction.boosting.regression import Regression
 from mbcore.prediction.boosting.terms import Basis, Term, plainest
 
+_FIRST_ROUNDS = 2
 _TREES, _RATE = 20, 0.25
 _MOST_SEEN = 200
 _NOMINEES = 5
 
 
 def by_regression(sample: Sample, kept: Collection[int]) -> Regression:
-    """Search on the safest scale of the target, and go on with another if it suits better."""
-    basis = Basis(sample.columns)
-    empties = [Regression(basis, loss, (), loss.start) for loss in sample.losses]
-    terms = given = [plainest(j, sample.columns[j]) for j in kept]
-    prior = related_and_echoes(sample.screen, empties[0], sample.groups)
+    """Search for terms. A short first search says on which scale the target is best predicted."""
+    basis, screen = Basis(sample.columns), sample.screen
+    empties = [Regression(basis, loss) for loss in sample.losses]
+    entry = entry_prices(screen, empties[0], kept, sample.groups)
 
-    def search(empty: Regression, terms: Sequence[Term]) -> Regression:
-        evidence = Evidence(empty, kept, sample.groups)
-        evidence.favour(*prior)
-        return Stepwise(sample.screen, evidence, terms).run()
+    def search(empty: Regression, terms: Sequence[Term]) -> Stepwise:
+        return Stepwise(screen, Evidence(empty, entry, kept, sample.groups), terms)
 
-    fit = search(empties[0], given)
+    first = search(empties[0], [plainest(j, sample.columns[j]) for j in kept])
     if len(empties) == 1:
-        return fit
-    terms = list(dict.fromkeys([*fit.terms, *map(on_raw_values, fit.terms)]))
-    best = min(empties, key=lambda empty: _unexplained(empty.refit(terms)))
-    return fit if best is empties[0] else search(best, fit.terms)
-
-
-def _unexplained(fit: Regression) -> float:
-    """Return the share of the variance that a fit leaves, with a margin for a less safe scale."""
-    residuals = fit.slopes[0]
-    return float((residuals**2).sum() / (fit.loss.slopes(fit.loss.start)[0] ** 2).sum())
+        return first.run()
+    terms = first.run(_FIRST_ROUNDS).terms
+    either = list(dict.fromkeys([*terms, *map(on_raw_values, terms)]))
+    best = min(
+        empties, key=lambda e: np.square(e.refit(either).slopes[0]).sum() / e.slopes[0].var()
+    )
+    return (first if best is empties[0] or not terms else search(best, terms)).run()
 
 
 def by_trees(judge: Judge, members: list[int], judged: Collection[int]) -> list[int]:

@@ -1,7 +1,6 @@
 """Tells which members are spouses, by the same tests of independence that the other methods use."""
 
 from collections.abc import Collection, Sequence
-from itertools import combinations
 
 from mbcore.independence.outcomes import Outcome
 from mbcore.independence.tester import Tester
@@ -22,14 +21,10 @@ def spouses_among(
     def dependent(a: int, b: int, given: Sequence[int]) -> bool:
         return ci.outcome(a, b, given) is Outcome.DEPENDENT
 
-    separators = {}
-    for x in blanket:
-        others = [z for z in blanket[:_MOST_SEPARATING] if z != x]
-        sets = (given for size in range(min(ci.cap, 2) + 1) for given in combinations(others, size))
-        for given in sets:
-            if ci.outcome(target, x, given) is Outcome.INDEPENDENT:
-                separators[x] = given
-                break
+    search = ci.search(target, blanket)
+    separated = list(search.separate(within=blanket[:_MOST_SEPARATING], largest=min(ci.cap, 2)))
+    sets = search.snapshot(separated)
+    separators = {x: tuple(sets[x]) for x in sorted(separated)}
     spouses = {}
     for x, given in separators.items():
         children = [

@@ -1,4 +1,4 @@
-"""Nominates columns by a stepwise regression on lines, curves, steps, levels and products."""
+"""A stepwise regression on lines, curves, steps, levels and products."""
 
 from collections.abc import Collection, Sequence
 
@@ -16,37 +16,42 @@ _MOST_ADDED = 25
 _MOST_REFUSED = 6
 _MOST_LARGE = 3
 _SAFE = 3
-"""A member whose Wald statistic is this many times its price is not refitted without."""
+"""A part whose Wald statistic is this many times its price is not refitted without."""
+_UNRIVALLED = 12
+"""Nor is a rival sought for a column at this many times."""
+
+Part = tuple[Term, ...]
 
 
 class Stepwise:
     """Score tests propose each move, and a refit decides it. `fit` is the regression so far."""
 
-    def __init__(self, screen: Screen, evidence: Evidence, terms: Sequence[Term] = ()) -> None:
+    def __init__(self, screen: Screen, evidence: Evidence, terms: Sequence[Term]) -> None:
         self.screen, self.evidence = screen, evidence
         self.fit = evidence.empty.refit(terms)
-        self.alone = screen.singles(evidence.empty).max(axis=0)
+        self._alone = screen.singles(evidence.empty).max(axis=0)
+        self._large_alone = screen.large(evidence.empty)
         self._seen = {frozenset(terms)}
+        self._needed: dict[Part, float] = {}
+        """The Wald ratio that each part had when a refit last found it needed."""
+        groups = evidence.groups
+        self._inflation = 1 if groups is None else (np.bincount(groups) ** 2).sum() / len(groups)
+        """The most by which groups can inflate a statistic."""
 
-    def run(self) -> Regression:
+    def run(self, rounds: int = _MOST_ROUNDS) -> Regression:
         """Add, drop and exchange terms until nothing changes."""
-        large = self.screen.large(self.evidence.empty)
-        for round_ in range(_MOST_ROUNDS):
+        for round_ in range(rounds):
             progress.report("Looking for lines, curves and interactions", round_ / _MOST_ROUNDS)
-            before, pairs = self.fit, round_ > 0
-            order = in_order(self.screen, before, self.alone)
+            before, pairs = self.fit, round_ > 0 or bool(self.fit.terms)
+            order = in_order(self.screen, before, self._alone)
             shortlist = Shortlist(before, promising(self.screen, before, order, pairs))
             self._add(shortlist)
             self._drop()
-            if self.fit is before and pairs:
-                self._exchange(shortlist)
             if self.fit is before or round_ == 2:
-                self._add_large(large)
-            if (
-                self.fit is before
-                and pairs
-                and not any(map(self._try, rare_shapes(self.screen, before, order)))
-            ):
+                self._exchange(shortlist)
+                self._add_large()
+            stalled = self.fit is before and pairs
+            if stalled and not any(map(self._try, rare_shapes(self.screen, before, order))):
                 break
         return self.fit
 
@@ -58,33 +63,26 @@ class Stepwise:
         return new
 
     def _try(self, term: Term) -> bool:
-        if term in self.fit.terms:
-            return False
         big = self.fit.refit([*self.fit.terms, term])
         return self.evidence.margin(self.fit, big) > 0 and self._move(big)
 
     def _offers(self, shortlist: Shortlist, fit: Regression) -> list[tuple[float, Term]]:
-        """Rank the terms by their estimated gain over their price."""
-        evidence, paid = self.evidence, columns_of(fit.terms) | self.evidence.free
-        offers = [
-            (
-                gain
-                - evidence.of(t)[0]
-                - sum(evidence.entry[f.column] for f in t if f.column not in paid),
-                t,
-            )
-            for t, gain in shortlist.gains(fit).items()
-            if gain > 3
-        ]
+        """Rank the terms that may clear the floor by their estimated gain over their price."""
+        evidence, paid = self.evidence, columns_of(fit.terms) | self.evidence.kept
+        least, offers = 0.8 * evidence.least(fit) / fit.noise, []
+        for term, gain in shortlist.gains(fit).items():
+            (price, df), new = evidence.of(term), [f.column for f in term if f.column not in paid]
+            if gain - df > least / (1 if new else 3):
+                offers.append((gain - price - sum(evidence.entry[j] for j in new), term))
         return sorted(offers, key=lambda offer: -offer[0])
 
     def _add(self, shortlist: Shortlist) -> None:
+        """Add the best offers, one by one. With groups, many are refused that looked good."""
         refused: set[Term] = set()
+        patience = _MOST_REFUSED * min(self._inflation, 6)
         for _ in range(_MOST_ADDED):
             for net, term in self._offers(shortlist, self.fit):
-                if net < -1 or len(refused) >= _MOST_REFUSED * (
-                    1 + 4 * (self.evidence.groups is not None)
-                ):
+                if net < -1 or len(refused) >= patience:
                     return
                 if term not in refused and self._try(term):
                     break
@@ -92,32 +90,36 @@ class Stepwise:
             else:
                 return
 
-    def _add_large(self, alone: dict[Term, float]) -> None:
-        """Try the large categories last, so that a plainer account of their effect comes first."""
-        now = self.screen.large(self.fit)
-        surprise = {t: max(z, min(alone[t], 3)) for t, z in now.items() if t not in self.fit.terms}
+    def _add_large(self) -> None:
+        """Try the large categories late, so that a plainer account of their effect comes first."""
+        alone, now = self._large_alone, self.screen.large(self.fit)
+        surprise = {t: max(now[t], min(alone[t], 3)) for t in now if t not in self.fit.terms}
         for term in sorted(surprise, key=lambda t: (-surprise[t], -alone[t]))[:_MOST_LARGE]:
             if surprise[term] > 2:
                 self._try(term)
 
     def _drop(self) -> None:
         """Drop each term, and each column, that no longer pays its price: the weakest first."""
-        needed: set[tuple[Term, ...]] = set()
-        while doubtful := [part for part in self._doubtful() if part not in needed]:
-            for part in doubtful:
+        before = None
+        while self.fit is not before:
+            before, parts = self.fit, [*((term,) for term in self.fit.terms), *self._columns()]
+            for part, ratio in self._weakest_first(parts, _SAFE * self._inflation):
+                if ratio and ratio > 0.9 * self._needed.get(part, np.inf):
+                    continue
                 small = self._without(part)
                 if self.evidence.margin(small, self.fit) <= 0:
                     self._seen.add(frozenset(small.terms))
                     self.fit = small
                     break
-                needed.add(part)
+                self._needed[part] = ratio
 
     def _exchange(self, shortlist: Shortlist) -> None:
         """Put one term in the place of a column's own, if it fits better for the price."""
-        for part in self._doubtful(6 * _SAFE, terms=False):
-            if any(map(is_large, part)):
+        price = self.evidence.price
+        for part, _ in self._weakest_first(self._columns(), _UNRIVALLED):
+            if any(map(is_large, part)) or not {*part} <= {*self.fit.terms}:
                 continue
-            small, price = self._without(part), self.evidence.price
+            small = self._without(part)
             own = (small.deviance - self.fit.deviance) / small.noise
             own -= price(self.fit.terms) - price(small.terms)
             offers = [offer for offer in self._offers(shortlist, small) if offer[1] not in part]
@@ -125,28 +127,28 @@ class Stepwise:
                 rival = small.refit([*small.terms, offers[0][1]])
                 gain = (self.fit.deviance - rival.deviance) / self.fit.noise
                 better = gain > price(rival.terms) - price(self.fit.terms)
-                if better and self.evidence.margin(small, rival) > 0 and self._move(rival):
-                    return
+                if better and self.evidence.margin(small, rival) > 0:
+                    self._move(rival)
 
     def _without(self, part: Collection[Term]) -> Regression:
         return self.fit.refit([term for term in self.fit.terms if term not in part])
 
-    def _doubtful(self, safe: float = _SAFE, terms: bool = True) -> list[tuple[Term, ...]]:
-        """List each column's terms, and single terms, that may not pay: the weakest first."""
+    def _columns(self) -> list[Part]:
+        """List the terms of each column that may be dropped."""
+        terms = self.fit.terms
+        columns = sorted(columns_of(terms) - self.evidence.kept)
+        return [tuple(term for term in terms if j in columns_of([term])) for j in columns]
+
+    def _weakest_first(self, parts: Sequence[Part], below: float) -> list[tuple[Part, float]]:
+        """Rank parts by their Wald statistic over their price. A large category has none: 0."""
         fit, evidence = self.fit, self.evidence
-        parts = [(term,) for term in fit.terms if terms]
-        for j in sorted(columns_of(fit.terms) - evidence.free):
-            parts.append(tuple(term for term in fit.terms if j in columns_of([term])))
-        covariance = np.linalg.inv(fit.curvature)
-        least = evidence.least(fit)
-        ratios = {}
-        for part in dict.fromkeys(parts):
-            if any(map(is_large, part)):
-                ratios[part] = 1.0
-                continue
+        covariance, least = np.linalg.inv(fit.curvature), evidence.least(fit) / fit.noise
+        ratios = dict.fromkeys(parts, 0.0)
+        for part in [part for part in ratios if not any(map(is_large, part))]:
             own = np.r_[*(fit.spans[term] for term in part)]
             coefficients = fit.coefficients[:, own, None]
             solved = np.linalg.solve(covariance[:, own[:, None], own], coefficients)
             wald = (coefficients * solved).sum() / fit.noise
-            ratios[part] = wald / max(evidence.price(part) * evidence.group_size, least)
-        return sorted((part for part in ratios if ratios[part] < safe), key=ratios.__getitem__)
+            ratios[part] = wald / max(evidence.price(part), least)
+        ranked = sorted(ratios.items(), key=lambda item: item[1] or np.inf)
+        return [(part, ratio) for part, ratio in ranked if ratio < below]

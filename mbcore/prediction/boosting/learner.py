@@ -76,7 +76,7 @@ class Learner:
 
     def _fitted(self, columns: Sequence[Column], loss: Loss, train: np.ndarray) -> np.ndarray:
         n = self._data.n_rows
-        fit = Regression(Basis(columns), loss, (), loss.start, train=np.bincount(train, None, n))
+        fit = Regression(Basis(columns), loss, train=np.bincount(train, None, n))
         if not columns:
             return fit.prediction
         screen = Screen(columns)
@@ -88,7 +88,7 @@ class Learner:
             return fit.prediction
         rest, columns = train[inner.train], [columns[j] for j in order[:_MOST_COLUMNS]]
         marked = np.bincount(rest, None, n)
-        start = Regression(fit.basis, loss, fit.terms, fit.prediction, fit.penalties, marked)
+        start = Regression(fit.basis, loss, fit.terms, fit.penalties, marked, fit)
         trial = held_out.plant(columns, loss, start.prediction, rest)
         trees = held_out.plant(columns, loss, fit.prediction, train)
         for _ in range(held_out.boost([trial], [train[inner.test]])[1]):
@@ -134,8 +134,8 @@ def _shrunk(empty: Regression, terms: Sequence[Term], groups: np.ndarray | None)
     chance = len(fit.prediction) * sum(inflation[term] * len(dense[term]) for term in dense)
     excess = max((empty.deviance - fit.deviance) / fit.noise - chance, 0.05 * chance, 1e-9)
     common = len(dense) * float(empty.slopes[1].sum()) / excess
-    penalties = fit.penalties | {
+    penalties = {
         term: inflation[term] * max(fit.penalties[term], common * float(block.var(axis=1).sum()))
         for term, block in dense.items()
     }
-    return Regression(fit.basis, fit.loss, fit.terms, fit.prediction, penalties, fit.train)
+    return fit.refit(fit.terms, penalties)

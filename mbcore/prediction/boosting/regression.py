@@ -1,54 +1,139 @@
 """A ridge regression on terms, for any loss, fitted by Newton's method."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import lapack
 
 from mbcore import progress
 from mbcore.prediction.boosting.losses import Loss
 from mbcore.prediction.boosting.terms import Basis, Term, is_large
 
-_MOST_STEPS = 15
+_MOST_STEPS = 20
 _SETTLED = 0.3
 """A step that promises less deviance than this is the last."""
+_DRIFT = 0.25
+"""The matrix is summed again once the weights have moved by this share."""
 _SWEEPS = 4
 
 
 class Regression:
-    """The fit of `terms`, begun from the prediction `start`, on the rows that `train` marks.
+    """The fit of `terms` to the rows that `train` marks, begun from the fit `near`.
 
-    The levels of a large category never enter the matrix: their means are taken out of it.
+    It borrows the sums of products that `near` has made. The levels of a large category never
+    enter the matrix: their means are taken out of it.
     """
 
     def __init__(
         self,
         basis: Basis,
         loss: Loss,
-        terms: Sequence[Term],
-        start: np.ndarray,
+        terms: Sequence[Term] = (),
         penalties: Mapping[Term, float] | None = None,
         train: np.ndarray | float = 1.0,
+        near: Regression | None = None,
     ) -> None:
         self.basis, self.loss, self.terms, self.train = basis, loss, tuple(terms), train
         self.penalties = {term: (penalties or {}).get(term, loss.penalty) for term in terms}
+        self.prediction: np.ndarray = near.prediction if near else loss.start
         dense = {term: basis[term] for term in terms if not is_large(term)}
-        self.matrix = np.vstack([np.ones(start.shape[1]), *dense.values()])
-        self.spans = spans(dense, first=1)
-        self.ridge = np.full(len(self.matrix), 1e-6)
+        self.matrix = np.vstack([np.ones(loss.start.shape[1]), *dense.values()])
+        self.spans = spans(dense)
+        self._ridge = np.full(len(self.matrix), 1e-6)
         for term, span in self.spans.items():
-            self.ridge[span] = self.penalties[term]
-        self.large = {t: basis.columns[t[0].column].codes + 1 for t in terms if is_large(t)}
+            self._ridge[span] = self.penalties[term]
+        self._large = {term: self.penalties[term] for term in terms if is_large(term)}
+        if near and near._large == self._large and near.train is train:
+            self._borrow(near)
+        else:
+            self._sum(loss.slopes(self.prediction)[1])
+        self._settle()
 
-        self.prediction = start
+    def _sum(self, weights: np.ndarray) -> None:
+        self._weights: np.ndarray = weights
+        self._products: np.ndarray = self.products(self.matrix, weights * self.train)
+
+    def _borrow(self, near: Regression) -> None:
+        source = np.zeros(len(self.matrix), np.intp)
+        for term in self.spans.keys() & near.spans.keys():
+            source[self.spans[term]] = range(near.spans[term].start, near.spans[term].stop)
+        self._weights, self._products = near._weights, near._products[:, source][:, :, source]
+        if len(new := np.flatnonzero(source == 0)[1:]):
+            for products, weights in zip(self._products, self._weights * self.train, strict=True):
+                products[new] = self._within(self.matrix[new], weights) * weights @ self.matrix.T
+                products[:, new] = products[new].T
+
+    def _settle(self) -> None:
+        """Step with the true slope but an old curvature, for as long as that makes headway."""
+        sizes = [np.inf, np.inf]
         for _ in range(_MOST_STEPS):
-            before, (residuals, weights) = self.prediction, loss.slopes(self.prediction)
-            self.prediction, self.coefficients, self.curvature = self._step(
-                before + residuals / weights, weights * train
-            )
-            if loss.quadratic or (weights * (self.prediction - before) ** 2).sum() < _SETTLED:
-                break
+            residuals, weights = self.loss.slopes(self.prediction)
+            drifted = np.abs(weights - self._weights).sum() > _DRIFT * weights.sum()
+            if drifted or sizes[-1] > sizes[-2] / 3:
+                self._sum(weights)
+            before = self.prediction
+            self.prediction, self.coefficients = self._step(residuals, self.train, self._products)
+            sizes.append((self._weights * self.train * (self.prediction - before) ** 2).sum())
+            if self.loss.quadratic or sizes[-1] < _SETTLED:
+                return
+
+    def _step(
+        self, residuals: np.ndarray, train: np.ndarray | float, products: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Fit each output by weighted least squares. Return the fits and the coefficients."""
+        progress.tick()
+        aims, weights = self.prediction + residuals / self._weights, self._weights * train
+        sums = self._each_within(aims, weights) * weights @ self.matrix.T
+        systems = zip(products + np.diag(self._ridge), sums, strict=True)
+        coefficients = np.array([_solve(*system) for system in systems])
+        fitted = coefficients @ self.matrix
+        if self._large:
+            fitted = aims - self._each_within(aims - fitted, weights)
+        return fitted, coefficients
+
+    def products(self, matrix: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Sum the products of the rows of a matrix for each output, within any large categories."""
+        found = np.empty((len(weights), len(matrix), len(matrix)))
+        for products, weight in zip(found, weights, strict=True):
+            progress.tick()
+            if self._large:
+                products[:] = self._within(matrix, weight) * weight @ matrix.T
+            else:
+                used = slice(None) if weight.all() else np.flatnonzero(weight)
+                scaled = matrix[:, used] * np.sqrt(weight[used])
+                products[:] = scaled @ scaled.T
+        return found
+
+    def _each_within(self, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        pairs = zip(values, weights, strict=True)
+        return np.array([self._within(row[None], weight)[0] for row, weight in pairs])
+
+    def _within(self, matrix: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Take the shrunken means of the large categories' levels out of each row of a matrix."""
+        if not self._large:
+            return matrix
+        left, columns = matrix.T.copy(), np.arange(len(weights) + 1)
+        means: dict[Term, np.ndarray] = {}
+        for term in [*self._large] * (_SWEEPS if len(self._large) > 1 else 1):
+            codes = self._codes(term)
+            if term in means:
+                left += means[term][codes]
+            totals = np.bincount(codes, weights) + self._large[term]
+            means[term] = sparse.csc_array((weights / totals[codes], codes, columns)) @ left
+            left -= means[term][codes]
+        return left.T
+
+    def _codes(self, term: Term) -> np.ndarray:
+        return self.basis.columns[term[0].column].codes + 1
+
+    @cached_property
+    def curvature(self) -> np.ndarray:
+        """For each output, the inverse of the coefficients' covariance, in units of the noise."""
+        return self._products + np.diag(self._ridge)
 
     @cached_property
     def deviance(self) -> float:
@@ -63,7 +148,7 @@ class Regression:
     @cached_property
     def spare(self) -> float:
         """The rows that are left over the coefficients."""
-        levels = sum(int(codes.max()) for codes in self.large.values())
+        levels = sum(int(self._codes(term).max()) for term in self._large)
         return max(np.count_nonzero(self.slopes[1][0]) - len(self.matrix) - levels, 1)
 
     @cached_property
@@ -71,25 +156,29 @@ class Regression:
         """The deviance that one useless coefficient removes, on average."""
         return max(self.deviance / self.spare, 1e-9) if self.loss.dispersed else 1.0
 
-    def refit(self, terms: Sequence[Term]) -> "Regression":
-        """Fit other terms, beginning from this fit."""
-        return Regression(self.basis, self.loss, terms, self.prediction, self.penalties, self.train)
+    def refit(
+        self, terms: Sequence[Term], penalties: Mapping[Term, float] | None = None
+    ) -> Regression:
+        """Fit other terms, or with other penalties, beginning from this fit."""
+        penalties = {**self.penalties, **(penalties or {})}
+        return Regression(self.basis, self.loss, terms, penalties, self.train, self)
 
-    def shrunk(self) -> "Regression":
+    def shrunk(self) -> Regression:
         """Refit, shrinking each term of many coefficients as far as their spread suggests."""
-        residuals, weights = self.slopes
-        penalties = dict(self.penalties)
-        for term, codes in self.large.items():
-            totals = np.array([np.bincount(codes, w) for w in weights])
-            sums = self.prediction - self.coefficients @ self.matrix
-            sums = np.array([np.bincount(codes, row) for row in sums * weights + residuals])
+        (residuals, weights), penalties = self.slopes, {}
+        for term in self._large:
+            effects = (self.prediction - self.coefficients @ self.matrix) * weights + residuals
+            sums, totals = (
+                np.array([np.bincount(self._codes(term), row) for row in x])
+                for x in (effects, weights)
+            )
             sums -= totals * (sums.sum(axis=1) / totals.sum(axis=1))[:, None]
             penalties[term] = self._penalty(sums, totals)
         for term, span in self.spans.items():
             if span.stop - span.start > 2:
                 totals = np.diagonal(self.curvature, axis1=1, axis2=2)[:, span]
                 penalties[term] = self._penalty(self.coefficients[:, span] * totals, totals)
-        return Regression(self.basis, self.loss, self.terms, self.prediction, penalties, self.train)
+        return self.refit(self.terms, penalties)
 
     def _penalty(self, sums: np.ndarray, totals: np.ndarray) -> float:
         """Return the noise over the variance of some effects, by the method of moments."""
@@ -99,40 +188,22 @@ class Regression:
 
     def on(self, train: np.ndarray) -> np.ndarray:
         """Predict every row from those that `train` marks, by one Newton step from this fit."""
-        residuals, weights = self.slopes
-        return self._step(self.prediction + residuals / weights, weights * train)[0]
-
-    def within(self, matrix: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """Take the shrunken means of the large categories' levels out of each row of a matrix."""
-        if not self.large:
-            return matrix
-        left, n = matrix.T.copy(), len(weights)
-        means: dict[Term, np.ndarray] = {}
-        for term, codes in [*self.large.items()] * (_SWEEPS if len(self.large) > 1 else 1):
-            if term in means:
-                left += means[term][codes]
-            totals = np.bincount(codes, weights) + self.penalties[term]
-            shares = sparse.csc_array((weights / totals[codes], codes, np.arange(n + 1)))
-            means[term] = shares @ left
-            left -= means[term][codes]
-        return left.T
-
-    def _step(self, aims: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Fit each output by weighted least squares. Return the fits, coefficients and matrices."""
-        found = []
-        for aim, weight in zip(aims, weights, strict=True):
-            progress.tick()
-            matrix, left = self.within(self.matrix, weight), self.within(aim[None], weight)[0]
-            weighted = matrix * weight
-            curvature = weighted @ self.matrix.T + np.diag(self.ridge)
-            coefficients = np.linalg.solve(curvature, weighted @ aim)
-            found.append((coefficients @ matrix + (aim - left), coefficients, curvature))
-        return tuple(map(np.array, zip(*found, strict=True)))
+        if self._large:
+            products = self.products(self.matrix, self._weights * train)
+        else:  # The rows left out are the fewer.
+            products = self._products - self.products(self.matrix, self._weights * (1 - train))
+        return self._step(self.slopes[0], train, products)[0]
 
 
-def spans(blocks: Mapping[Term, np.ndarray], first: int = 0) -> dict[Term, slice]:
-    """Say where each block lies once they are stacked."""
-    found = {}
+def _solve(matrix: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Solve by Cholesky's method or, where rounding has spoilt the matrix for it, by Gauss's."""
+    _, solution, failed = lapack.dposv(matrix, values)
+    return np.linalg.solve(matrix, values) if failed else solution
+
+
+def spans(blocks: Mapping[Term, np.ndarray]) -> dict[Term, slice]:
+    """Say where each block lies once they are stacked under a constant."""
+    found, first = {}, 1
     for term, block in blocks.items():
         found[term] = slice(first, first := first + len(block))
     return found

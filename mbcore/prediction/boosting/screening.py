@@ -56,9 +56,9 @@ class Screen:
 
     def singles(self, fit: Regression) -> np.ndarray:
         """Return the surprise of each of `SHAPES` × columns, or -inf where it does not apply."""
-        if self._latest is None or self._latest[0] is not fit:
-            self._latest = fit, self._singles(fit)
-        return self._latest[1]
+        if (latest := self._latest) is None or latest[0] is not fit:
+            latest = self._latest = fit, self._singles(fit)
+        return latest[1]
 
     def _singles(self, fit: Regression) -> np.ndarray:
         statistics, df = np.zeros((2, len(SHAPES), len(self.columns)))
@@ -133,13 +133,13 @@ class Screen:
         pairs = zip(first[best], second[best], strict=True)
         return {(named[a], named[b]): float(found[a, b]) for a, b in pairs}
 
-    def triple(self, fit: Regression, order: Sequence[int]) -> list[Term]:
+    def triple(self, fit: Regression, order: Sequence[int]) -> dict[Term, float]:
         """Return the most surprising product of three lines or two-level columns, if any."""
         outputs, n = fit.prediction.shape
         plain = [j for j in order if self.numeric[j] or len(self.columns[j].counts) == 2]
         factors = self._leading(plain, ["line"], np.cbrt(_WORK / outputs / n / 2))
         if len(factors) < 3:
-            return []
+            return {}
         named, matrix = list(factors), np.vstack([*factors.values()])
         squares, residuals = matrix**2, fit.slopes[0].astype(np.float32)
         noise, best = (residuals**2).sum(axis=0), (0.0, 0, 0, 0)
@@ -149,7 +149,8 @@ class Screen:
             spread = squares[:a] * (noise * squares[a]) @ squares[:a].T
             found = np.triu((sums**2).sum(axis=0) / (spread + _SMALL), 1)
             best = max(best, (found.max(), a, *np.unravel_index(found.argmax(), found.shape)))
-        return [tuple(sorted(named[i] for i in best[1:]))] if best[0] else []
+        term = tuple(sorted(named[i] for i in best[1:]))
+        return {term: float(surprise(np.array(best[0] * outputs), outputs))}
 
     def _leading(
         self, order: Sequence[int], shapes: Sequence[str], room: float
