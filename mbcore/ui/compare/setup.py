@@ -12,7 +12,7 @@ from mbcore.methods.registry import COMMON, METHODS
 from mbcore.networks.bundled import NETWORKS, load_network
 from mbcore.prediction.classifiers import CLASSIFIER
 from mbcore.reading import bundled_tables
-from mbcore.ui.shell import controls, state, wording
+from mbcore.ui.shell import charts, controls, state, wording
 from mbcore.ui.shell.choice import Choice
 from mbcore.view import measures
 from mbcore.words import joined, listed
@@ -131,6 +131,7 @@ def methods(choice: Choice) -> tuple[str, ...]:
         chosen,
         state.param_setter("methods"),
         placeholder="Choose the methods to compare",
+        wrap=charts.narrow(),
         label_visibility="collapsed",
     )
     return chosen

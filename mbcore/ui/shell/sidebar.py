@@ -126,7 +126,7 @@ def _options(choice: Choice) -> None:
             st.button("Restore the defaults", on_click=state.change, kwargs={"options": {}})
     unseen = further if choice.network else (*further, *(o for o in COMMON if o.name == "seed"))
     if not more.open and (changed := wording.options(unseen, choice.options)):
-        st.caption(text.plain(f"Set there: {changed}."))
+        st.caption(text.plain(f"Changed: {changed}."))
 
 
 def _columns(choice: Choice) -> None:
