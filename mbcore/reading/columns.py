@@ -84,7 +84,6 @@ class TableBuilder:
             lacking = "rows" if len(labels) else "columns"
             raise InputError(f"The table has no {lacking}. Give one row for each case.")
         self.n_rows = n_rows
-        self.large = n_rows * len(labels) > 10_000_000
         self.spelling = spelling
         self.notes: dict[str, list[str]] = defaultdict(list)
         written = [" ".join(map(str, x)).strip() if type(x) is tuple else str(x) for x in labels]
@@ -97,9 +96,8 @@ class TableBuilder:
         self.numeric = np.zeros(len(labels), dtype=bool)
         self.slot = np.zeros(len(labels), dtype=np.intp)
         self.levels: list[Sequence[object]] = []
-        self.codes = [np.empty((0, n_rows), dtype=np.int16)]
-        self.numbers = [np.empty((0, n_rows))]
-        self.n_numeric = 0
+        self.codes = _Block(np.int16, n_rows, len(labels))
+        self.numbers = _Block(float, n_rows, len(labels))
 
     def _name(self, written: list[str]) -> tuple[str, ...]:
         if "" not in written and len(set(written)) == len(written):
@@ -215,11 +213,9 @@ class TableBuilder:
             levels = _split_levels(values.astype(bool) if boolean else values, distinct[rows])
             self._add_codes(places[rows], _codes(block[rows], values, distinct[rows]), levels)
         if not category.all():
-            chosen = places[~category]
-            self.numeric[chosen] = True
-            self.slot[chosen] = self.n_numeric + np.arange(len(chosen))
-            self.n_numeric += len(chosen)
-            self.numbers.append(_narrowed(block[~category], self.large and whole[~category].all()))
+            rows = ~category if category.any() else slice(None)
+            self.numeric[places[rows]] = True
+            self.slot[places[rows]] = self.numbers.append(block[rows])
 
     def _add_labels(self, place: int, column: Labels, unread: bool) -> None:
         distinct, present = len(column.levels), int(np.count_nonzero(column.codes != MISSING))
@@ -238,9 +234,8 @@ class TableBuilder:
     def _add_codes(
         self, places: np.ndarray, codes: np.ndarray, levels: Sequence[Sequence[object]]
     ) -> None:
-        self.slot[places] = len(self.levels) + np.arange(len(places))
+        self.slot[places] = self.codes.append(codes)
         self.levels += levels
-        self.codes.append(codes)
 
     def finish(self, notes: Iterable[str] = ()) -> Dataset:
         """Return the Dataset, with `notes` ahead of what typing has to say."""
@@ -249,9 +244,9 @@ class TableBuilder:
             order=natural_order(self.names),
             numeric=self.numeric,
             slot=self.slot,
-            codes=_stacked(self.codes, np.result_type(*{part.dtype for part in self.codes})),
+            codes=self.codes.finish(),
             levels=self.levels,
-            numbers=_stacked(self.numbers, np.dtype(float)),
+            numbers=self.numbers.finish(),
             left_out={
                 self.names[i]: why for i, why in sorted(self.left_out.items()) if not self.forced[i]
             },
@@ -281,20 +276,29 @@ def _forced_types(names: Sequence[str], types: Types) -> np.ndarray:
     return forced
 
 
-def _narrowed(block: np.ndarray, whole: bool) -> np.ndarray:
-    """Hold small whole numbers in few bytes until the table is complete."""
-    return block.astype(np.float16) if whole and not (abs(block) > 2048).any() else block
+class _Block:
+    """Columns × rows, grown in place: joining pieces at the end would take twice the memory."""
 
+    def __init__(self, dtype: type, n_rows: int, most_columns: int) -> None:
+        self._array: np.ndarray = np.empty((0, n_rows), dtype)
+        self._used, self._most = 0, most_columns
 
-def _stacked(parts: list[np.ndarray], dtype: np.dtype) -> np.ndarray:
-    """Join blocks and empty the list, freeing each as it is copied."""
-    end = sum(map(len, parts))
-    stack = np.empty((end, parts[0].shape[1]), dtype)
-    while parts:
-        part = parts.pop()
-        stack[end - len(part) : end] = part
-        end -= len(part)
-    return stack
+    def append(self, columns: np.ndarray) -> np.ndarray:
+        """Add columns, and return their slots."""
+        start, self._used = self._used, self._used + len(columns)
+        if self._array.dtype == np.int16 and columns.dtype == np.int32:
+            self._array = self._array.astype(np.int32)
+        if self._used > len(self._array):
+            self._resize(min(max(self._used, start + start // 4), self._most))
+        self._array[start : self._used] = columns
+        return np.arange(start, self._used)
+
+    def finish(self) -> np.ndarray:
+        self._resize(self._used)
+        return self._array
+
+    def _resize(self, n_columns: int) -> None:
+        self._array.resize((n_columns, self._array.shape[1]), refcheck=False)
 
 
 def _split_levels(values: np.ndarray, counts: np.ndarray) -> list[tuple[object, ...]]:

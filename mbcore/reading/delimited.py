@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import compute as pc
 from pyarrow import csv as arrow_csv
@@ -22,12 +23,17 @@ from mbcore.reading.limits import MAX_CELLS, check_shape, check_width
 from mbcore.reading.numerals import as_number, decimal_shown_by, two_readings
 from mbcore.reading.spelling import Spelling
 
+_MANY_CELLS = 20_000_000
+
+Chunks = list[pa.Array]
+"""A column of text in pieces, which `unpacked` joins."""
+
 
 class Grid(NamedTuple):
     """The cases of a table, still as text."""
 
     labels: list[str]
-    columns: list[pa.ChunkedArray]
+    columns: list[Chunks]
     spelling: Spelling
 
 
@@ -60,7 +66,7 @@ def transposed(text: bytes, sep: str, titled: bool, notes: list[str]) -> bytes:
     if others and len(first.cells) == width - 1:  # R leaves out the corner above the row names.
         text = b"".join([text[:start], f'""{sep}'.encode(), memoryview(text)[start:]])
     quote, lines = '"' * (b'"' in text), io.BytesIO()
-    for column in _parse(text, start, len(text), sep, width, notes):
+    for column in map(unpacked, _parse(text, start, len(text), sep, width, notes)):
         check_width(len(column))
         cells = pc.replace_substring(column, '"', '""').to_pylist()
         lines.write(f"{quote}{f'{quote}{sep}{quote}'.join(cells)}{quote}\n".encode())
@@ -136,18 +142,23 @@ def _before_footer(text: bytes, sep: str, cases: list[dialect.Row], notes: list[
 
 def _parse(
     text: bytes, start: int, end: int, sep: str, width: int, notes: list[str]
-) -> list[pa.ChunkedArray]:
+) -> list[Chunks]:
     """Read everything as text: to infer types, Arrow would hold nine times the file's size."""
 
-    def parse(body: pa.Buffer, block_size: int) -> pa.Table:
+    def parse(body: pa.Buffer, block_size: int) -> list[Chunks]:
         names = list(map(str, range(width)))
-        return arrow_csv.read_csv(
+        blocks = arrow_csv.open_csv(
             pa.BufferReader(body),
             arrow_csv.ReadOptions(column_names=names, block_size=block_size, use_threads=False),
             arrow_csv.ParseOptions(delimiter=sep, newlines_in_values=quoted),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-            memory_pool=pa.system_memory_pool(),
         )
+        columns: list[Chunks] = [[] for _ in names]
+        for block in blocks:
+            tick()
+            for column, chunk in zip(columns, block.columns, strict=True):
+                column.append(_packed(chunk) if n_lines * width > _MANY_CELLS else chunk)
+        return columns
 
     if not re.compile(rb"\S").search(text, start, end):
         raise InputError("The table has no rows. Export it again with its data.")
@@ -155,16 +166,32 @@ def _parse(
     check_shape(n_lines, width, MAX_CELLS if len(text) <= MAX_FILE_BYTES else MAX_CELLS // 2)
     body, block_size = pa.py_buffer(text)[start:end], max(1 << 22, width << 10)
     try:
-        table = parse(body, block_size)
+        columns = parse(body, block_size)
         # Fewer rows than lines may mean that a stray quote swallowed some.
-        if not quoted or table.num_rows == n_lines:
-            return table.columns
-        del table
+        if not quoted or sum(map(len, columns[0])) == n_lines:
+            return columns
+        del columns
     except pa.ArrowInvalid:
         pass
     squared, longest = _squared(body, text.count(b"\n", 0, start), sep, width, notes)
     quoted = True
-    return parse(pa.py_buffer(squared), max(block_size, longest + 1)).columns
+    return parse(pa.py_buffer(squared), max(block_size, longest + 1))
+
+
+def _packed(chunk: pa.Array) -> pa.Array:
+    """Keep very short texts as codes: their offsets alone would take four bytes each."""
+    if chunk.nbytes > 7 * len(chunk):
+        return chunk
+    coded = chunk.dictionary_encode()
+    indices = coded.indices.cast(np.min_scalar_type(len(coded.dictionary)).name)
+    return pa.DictionaryArray.from_arrays(indices, coded.dictionary, safe=False)
+
+
+def unpacked(chunks: Chunks) -> pa.ChunkedArray:
+    """Return a column's text, and empty the list, so that its memory can go."""
+    texts = [x.dictionary_decode() if isinstance(x, pa.DictionaryArray) else x for x in chunks]
+    chunks.clear()
+    return pa.chunked_array(texts, pa.string())
 
 
 def _squared(

@@ -13,13 +13,11 @@ from pyarrow import compute as pc
 from mbcore.data.dataset import Dataset
 from mbcore.reading.columns import TableBuilder, Types
 from mbcore.reading.dates import may_be_date
-from mbcore.reading.delimited import Grid
+from mbcore.reading.delimited import Chunks, Grid, unpacked
 from mbcore.reading.spelling import Spelling, gap_note
 
 _BATCH = 1 << 20
 _PLAIN = re.compile(r"-?\d*(?:([.,])\d*)?([eE][-+]?\d+)?")
-_POOL = pa.system_memory_pool()
-"""Arrow's own pool reserves gigabytes of addresses, and is slow to hand memory back."""
 
 
 def typed(grid: Grid, types: Types, notes: list[str]) -> Dataset:
@@ -30,11 +28,11 @@ def typed(grid: Grid, types: Types, notes: list[str]) -> Dataset:
         used = list(range(used[0], used[-1] + 1))
     if len(used) == 1:
         notes.append("Only one column was found. If there are more, set the option `sep`.")
-    table = TableBuilder([labels[i] for i in used], len(columns[0]), types, spelling)
+    table = TableBuilder([labels[i] for i in used], sum(map(len, columns[0])), types, spelling)
     marks = pa.array(spelling.marks, pa.string())
     waiting: dict[np.dtype, dict[int, np.ndarray]] = defaultdict(dict)
     for place, i in enumerate(used):
-        texts, columns[i] = columns[i], None
+        texts = unpacked(columns[i])
         plain = table.forced[place] != "category" and _plain_numbers(texts, spelling, marks)
         if not plain:
             column = table.column(place)
@@ -49,18 +47,16 @@ def typed(grid: Grid, types: Types, notes: list[str]) -> Dataset:
             _add(table, waiting.pop(numbers.dtype))
     for batch in waiting.values():
         _add(table, batch)
-    _POOL.release_unused()
     return table.finish(notes)
 
 
 def _add(table: TableBuilder, batch: dict[int, np.ndarray]) -> None:
     table.add_matrix(list(batch), np.stack(list(batch.values())))
+    pa.default_memory_pool().release_unused()
 
 
-def _is_empty(texts: pa.ChunkedArray, spelling: Spelling) -> bool:
-    return spelling.marks.issuperset(text.strip() for text in texts[:5].to_pylist()) and (
-        spelling.marks.issuperset(map(str.strip, texts.unique().to_pylist()))
-    )
+def _is_empty(chunks: Chunks, spelling: Spelling) -> bool:
+    return all(text.strip() in spelling.marks for x in chunks for text in x.unique().to_pylist())
 
 
 def _plain_numbers(
@@ -73,41 +69,40 @@ def _plain_numbers(
         return None
     whole = all(text.lstrip("-").isdecimal() and len(text) < 10 for text in head)
     comma = (spelling.decimal or spelling.likely_decimal) == ","
-    if head == first and (whole or not comma):
+    if head == first and whole:
         with suppress(pa.ArrowInvalid):
-            numbers = _cast(texts, pa.int32() if whole else pa.float64())
-            if whole or (abs(numbers) < 2**53).all():
-                return numbers, []
-    texts = pc.utf8_trim_whitespace(texts, memory_pool=_POOL)
-    gaps = pc.is_in(texts, marks, memory_pool=_POOL)
-    used = sorted(set(texts.filter(gaps).unique().to_pylist()) - {""})
-    texts = pc.if_else(gaps, None, texts, memory_pool=_POOL)
+            return pc.cast(texts, pa.int32()).to_numpy(), []
+    return _floats(texts, comma, marks) or _floats(pc.utf8_trim_whitespace(texts), comma, marks)
+
+
+def _floats(
+    texts: pa.ChunkedArray, comma: bool, marks: pa.Array
+) -> tuple[np.ndarray, list[str]] | None:
+    gaps, used = pc.is_in(texts, marks), []
+    if pc.any(gaps).as_py():
+        used = sorted(set(texts.filter(gaps).unique().to_pylist()) - {""})
+        texts = pc.if_else(gaps, None, texts)
     if comma:
         if pc.any(pc.match_substring(texts, ".")).as_py():
             return None
-        texts = pc.replace_substring(texts, ",", ".", memory_pool=_POOL)
+        texts = pc.replace_substring(texts, ",", ".")
     try:
-        numbers = _cast(texts, pa.float64())
+        numbers = pc.cast(texts, pa.float64()).to_numpy()
     except pa.ArrowInvalid:
         return None
     # Floats would confuse long codes.
     return None if (abs(numbers) >= 2**53).any() else (numbers, used)
 
 
-def _cast(texts: pa.ChunkedArray, kind: pa.DataType) -> np.ndarray:
-    chunks = [pc.cast(chunk, kind, memory_pool=_POOL) for chunk in texts.chunks]
-    return np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in chunks])
-
-
 def _encoded(texts: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     """Return a column as codes and distinct texts."""
     # A hash table of many millions of texts takes several times the memory of sorting them.
     if len(texts) > 4 * _BATCH and len(texts[:_BATCH].unique()) > _BATCH // 2:
-        whole = texts.combine_chunks(_POOL)
-        codes = pc.rank(whole, tiebreaker="dense", memory_pool=_POOL).to_numpy().astype(np.int32)
+        whole = texts.combine_chunks()
+        codes = pc.rank(whole, tiebreaker="dense").to_numpy().astype(np.int32)
         codes -= 1
         rows = np.empty(codes.max() + 1, np.int32)
         rows[codes] = np.arange(len(codes), dtype=np.int32)
-        return codes, pc.take(whole, rows, memory_pool=_POOL)
-    chunks = pc.dictionary_encode(texts, memory_pool=_POOL).chunks
+        return codes, pc.take(whole, rows)
+    chunks = pc.dictionary_encode(texts).chunks
     return np.concatenate([chunk.indices.to_numpy() for chunk in chunks]), chunks[-1].dictionary

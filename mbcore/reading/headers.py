@@ -210,16 +210,17 @@ class _Cases:
 
     def is_unlike(self, row: Row) -> bool:
         """Spot a row with words above the numbers, or with labels that no case has."""
+        if {*row.cells} <= {"", "-"}:  # Units, where there are none.
+            return True
+        row = row._replace(cells=[cell * (cell != "-") for cell in row.cells])
         words = [
             not (same or seen[cell] > 1 or re.fullmatch(r"[<>≤≥\d].{0,5}", cell))
             for cell, seen, same in self._measured(row)
-            if cell != "-"
         ]
         # A survey heads each box to tick with the one answer that its column holds.
         labels = [(cell, seen) for cell, seen in self._labelled(row) if [cell] != list(seen)]
-        new = [seen for cell, seen in labels if seen[cell] < 2 and cell != "-"]
-        unlike = sum(words) + len(new)
-        if 10 * unlike <= 9 * (len(words) + sum(cell != "-" for cell, _ in labels)):
+        new = [seen for cell, seen in labels if seen[cell] < 2]
+        if 10 * (sum(words) + len(new)) <= 9 * (len(words) + len(labels)):
             return False
         # A case has a new label about as often as the others have one to themselves (Good-Turing).
         chance = prod((1 + [*seen.values()].count(1)) / (1 + seen.total()) for seen in new)

@@ -66,14 +66,14 @@ def _unmerged(sheet: CalamineSheet, merged: list[Block], notes: list[str]) -> li
     """Give every cell of a merged block its value, unless it is a title with a row to itself."""
     rows, (first_row, first_column) = sheet.to_python(), sheet.start or (0, 0)
     filled = False
-    for (top, left), (bottom, right) in merged:
+    for (top, left), (bottom, right) in sorted(merged, reverse=True):
         top, left = top - first_row, left - first_column
         if not (0 <= top < len(rows) and 0 <= left < len(rows[top])):
             continue
         if rows[top][left] != "" and (left == right - first_column or _n_filled(rows[top]) > 1):
             filled, columns = True, slice(left, right - first_column + 1)
             for row in rows[top : bottom - first_row + 1]:
-                row[columns] = [rows[top][left]] * len(row[columns])
+                row[columns] = [rows[top][left] if x == "" else x for x in row[columns]]
     if filled:
         notes.append("Merged cells were filled with their value.")
     return rows
@@ -83,7 +83,7 @@ def _merged_in_ods(raw: bytes, sheet: str) -> list[Block]:
     """Find an OpenDocument sheet's merged blocks, which calamine does not report."""
 
     def count(element: ElementTree.Element, what: str) -> int:
-        return int(element.get(f"{_TABLE}number-{what}", 1))
+        return max(1, int(element.get(f"{_TABLE}number-{what}", 1)))
 
     blocks, inside, row = [], False, 0
     for event, element in ElementTree.iterparse(_archive(raw).open(_ODS), ("start", "end")):

@@ -250,12 +250,14 @@ def test_masked_values_are_gaps():
 def test_columns_with_vastly_many_values_read_alike(monkeypatch):
     columns = {
         "who": [f"P{i}" if i % 9 else "?" for i in range(N)],
+        "grade": np.arange(N) % 3,
         "when": MOMENTS.strftime("%d/%m/%Y %H:%M"),
         "price": [f"${x}" if i % 9 else "NA" for i, x in enumerate(AMOUNTS)],
     }
     file = io.BytesIO(pd.DataFrame(columns).to_csv(index=False).encode())
     whole = read_table(file)
     monkeypatch.setattr(cells, "_PIECE", 16)
+    monkeypatch.setattr(mbcore.reading.delimited, "_MANY_CELLS", 0)
     monkeypatch.setattr(cells, "_SAMPLE", 30)
     monkeypatch.setattr(mbcore.reading.grid, "_BATCH", 8)
     pieces = read_table(file)

@@ -73,6 +73,7 @@ SAVED = {
     "padded title": lambda: text("Sales,,,,,", "Exported:,2024,,,,", ",,,,,", HEADER, *LINES),
     "comments": lambda: text("# made by hand", HEADER, *LINES),
     "units": lambda: text(HEADER, ",EUR,kg,,,", *LINES),
+    "no units": lambda: text(HEADER, ",-,-,,,", *LINES),
     "two headings": lambda: text("Place,Money,,Other,,", HEADER, *LINES),
     "empty rows": lambda: text(HEADER, "", *LINES[:9], ",,,,,", "  ", *LINES[9:], ",,,,,", ""),
     "ruled": lambda: text(HEADER, "---,---,---,---,---,---", *LINES),
