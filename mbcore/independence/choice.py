@@ -6,11 +6,11 @@ from typing import Any
 
 from mbcore.data.dataset import Dataset, in_use
 from mbcore.independence import registry
-from mbcore.independence.curves import curved
 from mbcore.independence.custom import from_function
 from mbcore.independence.encoding import Encoding, encode
 from mbcore.independence.pooling import FOR_COUNTING, MANY_LEVELS
 from mbcore.independence.registry import G2, LIKELIHOOD_RATIO
+from mbcore.independence.regression.curves import curved
 from mbcore.independence.rows.honour import honouring_roles
 from mbcore.independence.statistic import Statistic
 from mbcore.independence.telling import telling_gaps

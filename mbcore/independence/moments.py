@@ -13,7 +13,7 @@ from mbcore.kernels import part
 from mbcore.kernels.intrinsics import plus
 
 MOST_TERMS = 600
-"""A test with more terms than this is undecided."""
+"""A test with more terms than this, besides those of its widest category, is undecided."""
 BEND = 2.0
 _PAIRS = 1 << 15
 
@@ -71,7 +71,7 @@ def terms(
 
 def store(terms: Terms) -> Store:
     pair, start = np.full((2, _PAIRS + 2 * len(terms.width)), -1)
-    room = 8 * MOST_TERMS**2 + 128 * len(terms.width)
+    room = 8 * MOST_TERMS * max(MOST_TERMS, int(terms.width.max())) + 128 * len(terms.width)
     return Store(pair, start, np.empty(room), np.zeros(1, np.int64))
 
 

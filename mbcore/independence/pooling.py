@@ -31,7 +31,7 @@ class Rule(NamedTuple):
 
 FOR_COUNTING = Rule(50, 10, 2000)
 """Leaves five rows a cell when a column is crossed with two others of three levels."""
-FOR_REGRESSION = Rule(3, 3, 256)
+FOR_REGRESSION = Rule(3, 3, _MOST_CODES)
 AS_THEY_ARE = Rule(1, 0, _MOST_CODES)
 
 

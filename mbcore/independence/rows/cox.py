@@ -8,13 +8,13 @@ import numpy as np
 
 from mbcore.independence.encoding import Encoding
 from mbcore.independence.interpreted import UNDECIDED, BatchTest, Figures
+from mbcore.independence.regression.measure import LEAST_SHARE
 from mbcore.independence.rows.clusters import Clusters
 from mbcore.independence.rows.design import COLLINEAR, Design, inverse_root, whitened
 
 _EVENTS_PER_TERM = 2
 _MOST_CELLS = 3e7
 """A test with more terms × rows than this is undecided."""
-_LEAST_SHARE = 1 / 3
 _MOST_STEPS = 25
 _RIDGE = 1e-4
 """Keeps the fit finite where a level has no events."""
@@ -50,7 +50,7 @@ class Cox:
             room = min(event.sum() / _EVENTS_PER_TERM, _MOST_CELLS / max(1, len(event))) - width
             present = np.count_nonzero(design.codes[alike[0]] >= 0)
             alike = [x for x in alike if design.width[x] <= room]
-            if not alike or len(event) < _LEAST_SHARE * present:
+            if not alike or len(event) < LEAST_SHARE * present:
                 continue
             fit = _Fit(_Risks(self._times[rows], event), design.stacked(given, rows))
             clusters = None if self._groups is None else Clusters(self._groups[rows])

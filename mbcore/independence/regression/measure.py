@@ -1,0 +1,214 @@
+"""The statistics of Fisher's z and of the likelihood-ratio test.
+
+With Λ(y, x) for Wilks' ratio between the terms y and x, the likelihood-ratio statistic is
+−m·ln Λ, where m is Bartlett's corrected row count. Between two numbers, the curves of each are
+tested only against the plain score of the other: Λ = Λ(y₁, x)·Λ(y, x₁) / Λ(y₁, x₁). Curves
+against curves would find dependence wherever two columns share two causes. Among categories
+alone, the test is G² wherever the rows suffice for it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from mbcore.independence import g2
+from mbcore.independence.g2 import measure_g2
+from mbcore.independence.regression.absorbed import MANY_LEVELS, absorb
+from mbcore.independence.regression.factoring import COLLINEAR, cholesky, dot, log_determinant, rank
+from mbcore.independence.regression.misfit import beyond_misfit, may_be_misfit
+from mbcore.independence.regression.sums import Sums, gather, lose, place, present, restore
+from mbcore.independence.walk import walker
+from mbcore.kernels import part
+
+_ROWS_PER_TERM = 2
+LEAST_SHARE = 1 / 3
+"""A test is undecided if its conditioning set leaves less than this share of its rows."""
+_TOLERATED = 0.03
+"""A variance that is too large by no more than this share is not corrected."""
+_FAR = 100
+"""What lies further above the mean than this is only scaled, so strong effects keep their order."""
+
+
+class RegressionState(NamedTuple):
+    sums: Sums
+    counting: g2.G2State
+    countable: np.ndarray
+    """Marks the categories of which G² sees as many levels as a regression, or more."""
+    fisher: bool
+    kurtosis: np.ndarray
+
+
+@part
+def _regression(
+    state: RegressionState,
+    target: int,
+    given: np.ndarray,
+    xs: np.ndarray,
+    enough: np.ndarray,
+    statistic: np.ndarray,
+    df: np.ndarray,
+) -> int:
+    t, counting = state.sums, state.counting
+    width, levels, n = t.terms.width, counting.columns.levels, len(t.lost)
+    zero = np.int64(0)  # A literal would have every part that takes it compiled twice.
+    target = np.int64(target)
+    shared, countable = lose(t, target, zero), state.countable[target]
+    nominal, widest = levels[target] - 1.0, target
+    for z in given:
+        shared, countable = lose(t, np.int64(z), shared), countable and state.countable[z]
+        nominal, widest = nominal * levels[z], z if width[z] > width[widest] else widest
+    work = measure_g2(counting, target, given, xs, enough, statistic, df) if countable else 0
+
+    summed = factored = False
+    for i in range(len(xs)):
+        x = np.int64(xs[i])
+        lost = lose(t, x, shared)
+        restore(t, shared, lost)
+        rows = n - lost
+        # G² is biased upwards by about df² / n, which has to stay below its spread of √(2·df).
+        counted = countable and state.countable[x] and (nominal * (levels[x] - 1)) ** 1.5 <= rows
+        if len(given) and rows * n < LEAST_SHARE * present(t, x) * present(t, target):
+            df[i] = 0
+        elif not (counted and df[i]):
+            df[i], wide = 0, x if width[x] > width[widest] else widest
+            wide = wide if width[wide] > MANY_LEVELS else -1
+            summed, factored = summed and wide < 0, factored and wide < 0
+            last = _arrange(t, target, given, x, wide)
+            end = t.first[last + 1]
+            if end > t.side or (width[x] - 1) * (width[target] - 1) > rows:
+                continue
+            # Unless the candidate loses further rows, all before it is as for the one before.
+            redo = last if factored and lost == shared else zero
+            work += gather(t, last if summed else zero, redo, last, shared, lost)
+            work += (end - t.first[redo] + (wide >= 0) * width[wide]) * end * end
+            summed, factored = wide < 0, wide < 0 and lost == shared
+            if wide in (x, target):
+                value, df[i] = _test_absorbed(t, wide, last, lost)
+            else:
+                levels_used = absorb(t, wide, last, lost) if wide >= 0 else zero
+                value, df[i] = _test(t, state.fisher, redo, last, rows, levels_used)
+            if df[i] and not state.fisher:
+                value = _beyond_coincidence(
+                    value, df[i], state.kurtosis[x] * state.kurtosis[target] / rows
+                )
+                if last > 2 and wide not in (x, target) and may_be_misfit(value, df[i], rows):
+                    value = beyond_misfit(t, last, rows, value, df[i])
+            statistic[i] = value
+    restore(t, zero, shared)
+    return work
+
+
+@part
+def _arrange(t: Sums, target: int, given: np.ndarray, x: int, absorbed: int) -> int:
+    """List the members of a test, but for one to be absorbed. Return the place of the last."""
+    last = np.int64(0)
+    place(t, last, len(t.terms.width) - 1)
+    for i in range(len(given) + 2):
+        z = given[i] if i < len(given) else target if i == len(given) else x
+        if z != absorbed:
+            last += 1
+            place(t, last, z)
+    return last
+
+
+@part
+def _test(
+    t: Sums, fisher: bool, redo: int, last: int, rows: int, absorbed: int
+) -> tuple[float, int]:
+    """Return the statistic and its degrees of freedom, after some levels have been `absorbed`."""
+    y, x, end, side, f = t.first[last - 1], t.first[last], t.first[last + 1], t.side, t.factor
+    cholesky(f, side, t.first[0], t.first[redo], end, y, x, COLLINEAR * len(t.lost))
+    dz, dy, dx = absorbed + rank(f, side, t.first[0], y), rank(f, side, y, x), rank(f, side, x, end)
+    curves = t.terms.slot[t.members[last]] >= 0 and t.terms.slot[t.members[last - 1]] >= 0
+    if rows < _ROWS_PER_TERM * (dz + max(dy, 1) + max(dx, 1)):
+        return 0.0, 0
+    if not (dx and dy) or (curves and not (f[x * side + x] and f[y * side + y])):
+        return 0.0, 1  # The conditioning set determines one of them.
+
+    # The block of x by y becomes the correlations between their orthonormal residuals.
+    for i in range(x, end):
+        for j in range(y, x):
+            value = f[i * side + j]
+            for k in range(x, i):
+                value -= f[i * side + k] * f[k * side + j]
+            f[i * side + j] = value * f[i * side + i]
+
+    r = f[x * side + y]
+    if fisher:
+        return (rows - dz - 2) * math.atanh(min(abs(r), 1 - COLLINEAR)) ** 2, 1
+    if curves:
+        by_x = by_y = 0.0
+        for i in range(x + 1, end):
+            by_x += f[i * side + y] ** 2
+        for j in range(y + 1, x):
+            by_y += f[x * side + j] ** 2
+        left = 1 - r * r
+        log_ratio, df = _log(left - by_x) + _log(left - by_y) - _log(left), dx + dy - 1
+    else:
+        log_ratio, df = _log_wilks(f, side, y, x, end), dx * dy
+    return _bartlett(log_ratio, rows, dz, dy, dx), df
+
+
+@part
+def _test_absorbed(t: Sums, wide: int, last: int, lost: int) -> tuple[float, int]:
+    """Test the last member against `wide`, by what is left of it without and with those levels."""
+    y, end, side, zero = t.first[last], t.first[last + 1], t.side, t.first[0]
+    rows, floor = len(t.lost) - lost, COLLINEAR * len(t.lost)
+    for i in range(end):
+        for j in range(i * side, i * side + i + 1):
+            t.spare[j] = t.factor[j]
+    levels = absorb(t, wide, last, lost)
+    for f in (t.spare, t.factor):
+        cholesky(f, side, zero, zero, end, end, end, floor)
+    dz, dy = rank(t.spare, side, zero, y), rank(t.spare, side, y, end)
+    dx = levels + rank(t.factor, side, zero, y) - dz
+    if rows < _ROWS_PER_TERM * (dz + max(dy, 1) + max(dx, 1)):
+        return 0.0, 0
+    if not (dx and dy):
+        return 0.0, 1
+    log_ratio = log_determinant(t.factor, side, y, end, floor) - log_determinant(
+        t.spare, side, y, end, floor
+    )
+    return _bartlett(log_ratio, rows, dz, dy, dx), dx * dy
+
+
+@part
+def _bartlett(log_ratio: float, rows: int, dz: int, dy: int, dx: int) -> float:
+    return max(0.0, -(rows - dz - (dx + dy + 1) / 2) * log_ratio)
+
+
+@part
+def _beyond_coincidence(statistic: float, df: int, rarity: float) -> float:
+    """Lower a χ² value where both variables have rare values, which may coincide by chance.
+
+    Under shuffling its variance is about 2·df + `rarity`, the product of Mardia's excess kurtoses
+    over the rows. The surplus comes from few cells with counts like Poisson's, so what exceeds the
+    mean is turned from a squared distance into a Poisson deviance, as G² does for Pearson's χ².
+    The skew of those counts was fitted to simulations.
+    """
+    excess = rarity / (2 * df)
+    if statistic <= df or excess <= _TOLERATED:
+        return statistic
+    skew, near = 1.5 * excess / df**0.25, min(statistic - df, _FAR)
+    u = math.sqrt(skew * near)
+    deviance = 2 * ((1 + u) * math.log1p(u) - u) / skew
+    return df + deviance + (statistic - df - near) / math.sqrt(1 + excess)
+
+
+@part
+def _log(share: float) -> float:
+    return math.log(max(share, COLLINEAR))
+
+
+@part
+def _log_wilks(f: np.ndarray, side: int, y: int, x: int, end: int) -> float:
+    """Return ln det(I − R·Rᵀ) for the correlations R, in the place of x's own factor."""
+    for i in range(x, end):
+        for k in range(x, i + 1):
+            f[i * side + k] = (i == k) - dot(f, i * side, k * side, y, x)
+    cholesky(f, side, x, x, end, x, x, COLLINEAR)
+    return log_determinant(f, side, x, end, COLLINEAR)
+
+
+walk = walker(_regression)
