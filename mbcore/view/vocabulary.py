@@ -86,6 +86,12 @@ MARKS: dict[str, Mark] = {
     "set": Mark("set", "Forced to one value.", *_AMBER, "cross", badge="set"),
     "random": Mark("made random", "Cut from its causes.", *_AMBER, "asterisk-open", badge="random"),
     "cut": Mark("cut", "An edge that an intervention removes.", *_AMBER, "x-open", line="dotted"),
+    "cause": Mark("cause", "It causes the target.", *_GREEN, "triangle-down", glyph="↓"),
+    "effect": Mark("effect", "The target causes it.", *_BLUE, "triangle-up"),
+    "confounded": Mark(
+        "confounded", "Something hidden drives both.", *_PURPLE, "hourglass", glyph="↔"),
+    "undecided": Mark(
+        "undecided", "Its direction is unknown.", *_GREY, "circle-open", line="dotted"),
     "stable": Mark("stable", "Holds in every environment.", *_GREEN, "diamond", badge="stable"),
 }
 # fmt: on
