@@ -122,6 +122,7 @@ BY_LINE: dict[str | tuple[str, Kind], Template | Callable[[Step], Template]] = {
     "mici.redundant": "{claim}, and the reverse holds too: it says the same as {kept}. {moves}",
     "pc.start": "The graph begins with every pair of the {size} joined. Tests will cut it down.",
     "pc.cut": ("{claim}, so their edge is cut.", "{X} tell {nothing}, so those edges are cut."),
+    "pc.known": "What you know beforehand directs {arrows}.",
     "pc.collider": _collider,
     "pc.meek": _meek,
     "sa.split": _split,
