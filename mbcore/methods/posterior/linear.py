@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mbcore import progress
-from mbcore.independence.regression import cholesky
+from mbcore.independence.regression.factoring import cholesky
 from mbcore.kernels import kernel
 from mbcore.methods.posterior.threads import in_slices
 from mbcore.methods.posterior.variables import Variables
