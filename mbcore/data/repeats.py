@@ -99,7 +99,8 @@ def _against_chance(ranks: np.ndarray, a: int) -> np.ndarray:
     """Count the pairs of values that `a` forms with each column, as a share of what chance gives.
 
     Chance shuffles the other column among rows with similar values of `a`, which keeps their
-    correlation. A smooth function of `a`, such as its square, is no second measurement, and gets 1.
+    correlation. A column that mostly follows `a` smoothly, as its square or a corrected copy does,
+    is no second measurement, and gets 1.
     """
     rng, sizes = np.random.default_rng(0), np.bincount(ranks[a] + 1)
     chosen = rng.permutation(len(sizes) - 1) + 1  # Whole values, so that their repeats come along.
@@ -113,12 +114,15 @@ def _against_chance(ranks: np.ndarray, a: int) -> np.ndarray:
     bands = own * min(_BANDS, len(chosen) // 5) // len(chosen)
     shuffled = block[:, np.lexsort((rng.random(len(own)), bands))]
     width = int(block.max()) + 1
+    pairs = np.sort(own * width + block)
     seen, chance = (
-        (np.diff(np.sort(x * width + y, axis=1)) > 0).sum(axis=1) + 1
-        for x, y in ((own, block), (np.sort(own), shuffled))
+        np.count_nonzero(np.diff(p), axis=1) + 1
+        for p in (pairs, np.sort(np.sort(own) * width + shuffled))
     )
-    means = np.array([np.bincount(own, column) for column in block]) / np.bincount(own)
-    rough = np.square(np.diff(means)).mean(axis=1) > 0.3 * means.var(axis=1)
+    counts = np.bincount(own)
+    medians = pairs[:, counts.cumsum() - 1 - counts // 2] % width
+    jumps = np.median(np.abs(np.diff(medians)), axis=1)
+    rough = jumps > 0.3 * np.abs(medians - np.median(medians, axis=1, keepdims=True)).mean(axis=1)
     return np.where(rough & (np.arange(len(ranks)) != a), seen / chance, 1.0)
 
 

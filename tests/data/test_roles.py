@@ -69,7 +69,13 @@ def shops(rng, count):
 def ages(rng):
     age = rng.integers(18, 90, 3000)
     table = normal(rng, 3000, "abc").add(age / 8, axis=0).round(1)
-    return table.assign(age=age, born=2020 - age, bend=(age - 50) ** 2, y=age + 5 * table.a)
+    return table.assign(
+        age=age,
+        born=2020 - age,
+        bend=(age - 50) ** 2,
+        told=np.where(table.b % 1 < 0.7, age, age[::-1]),
+        y=age + 5 * table.a,
+    )
 
 
 @pytest.mark.parametrize(
