@@ -13,6 +13,7 @@ import numpy as np
 from mbcore.api import select, select_all
 from mbcore.blame import blame
 from mbcore.blame import wording as blame_wording
+from mbcore.direction.shift import Predictors
 from mbcore.explain.wording.phrases import named, names
 from mbcore.explain.wording.tests import claim, truth
 from mbcore.kmap import whole_map
@@ -196,6 +197,31 @@ def _comparison(draw: Random) -> Task:
     )
 
 
+def _intervention(draw: Random) -> Task:
+    lucas, seed = load_network("lucas"), draw.randrange(10_000)
+    target, effect, cause = "Lung_cancer", "Coughing", draw.choice(["Smoking", "Genetics"])
+    models = Predictors(lucas, target, 5000, seed)
+    said = []
+    worlds = {
+        "As it is": {},
+        f"{named(effect)} set": {effect: "yes"},
+        f"{named(cause)} set": {cause: "yes"},
+    }
+    for title, changes in worlds.items():
+        errors, share = models.errors(changes), models.outcome(changes)["yes"]
+        said.append(
+            f"{title}: the blanket's model errs {errors['blanket']:.0%} of the time and the "
+            f"causes' {errors['causes']:.0%}; {share:.0%} have {named(target)}."
+        )
+    return Task(
+        f"On Causes, take LUCAS with 5,000 rows and seed {seed}. Set {named(effect)} to yes. Undo "
+        f"that, and set {named(cause)} to yes. Each time, which predicts {named(target)} better, "
+        "the blanket or the causes? Which change moves the target itself, and why only that one?",
+        f"{' '.join(said)} Setting an effect cuts it off from the target, which misleads a model "
+        "that reads it. Setting a cause moves the target by the usual rule, so both models hold.",
+    )
+
+
 ASSIGNMENTS: tuple[Callable[[Random], Task], ...] = (
     _blanket,
     _lost_neighbour,
@@ -204,4 +230,5 @@ ASSIGNMENTS: tuple[Callable[[Random], Task], ...] = (
     _tuning,
     _descendant,
     _comparison,
+    _intervention,
 )

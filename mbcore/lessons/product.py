@@ -48,8 +48,8 @@ def _product(lab: Lab) -> Question | None:
     x = own.problem.variable(_REPORT)
     return Question(
         f"Add two columns. {named(_COIN)} is a fair −1 or +1. Nine times in ten, {named(_REPORT)} "
-        f"is {lab.t}, as −1 or +1, times {named(_COIN)}. Together they all but give the target "
-        "away. Which of them will DCMB select?",
+        f"is {lab.t}, as −1 or +1, times {named(_COIN)}. Together they tell much about the "
+        "target. Which of them will DCMB select?",
         bare(wider.graph, marks, layout.around(wider.graph, lab.target)),
         ["Both", f"Only {named(_REPORT)}", "Neither"],
         2,

@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import mbcore
+from mbcore.explain.quiz import quiz
+from mbcore.explain.wording import plain
 from mbcore.view.player import plays, replay
 
 CORRECTED = {"data": "lucas", "rows": 1000, "seed": 4, "k_or": 0.5, "k_and": 0}
@@ -108,6 +110,64 @@ def test_the_place_survives_a_slider_and_a_link(app, visitor):
     stale = Player(other.open("Steps", **CORRECTED, step="99.x").page)
     assert stale.press() == "0"
     expect(stale.root.locator(".aside")).to_contain_text("does not have")
+
+
+def test_back_moves_the_player_and_a_pause_adds_no_history(app):
+    player = Player(app.open("Steps", **CORRECTED).page)
+    entries = app.page.evaluate("history.length")
+    for keys in (["m"], ["3", "ArrowLeft"]):
+        with app.answering():
+            player.press(*keys)
+    assert (app.params["step"], app.params["zoom"]) == ("5t3", "tests")
+    assert app.page.evaluate("history.length") == entries
+
+    app.slide("k_and", "End")
+    with app.answering():
+        player.root.focus()
+        later = player.press("2", "End")
+    for travel, place, zoom in [("go_back", "5t3", "Tests"), ("go_forward", later, "Decisions")]:
+        with app.answering():
+            getattr(app.page, travel)()
+        expect(player.root).to_have_attribute("data-at", place)
+        expect(player.root.locator('[aria-pressed="true"]')).to_have_text(zoom)
+        assert app.params["step"] == place
+
+
+def test_a_step_is_not_reused_for_another_target(app):
+    player = Player(app.open("Steps", **CORRECTED, step=7).page)
+    app.choose("Target", "Smoking")
+    expect(player.root).to_have_attribute("data-at", "0")
+    with app.answering():
+        player.root.focus()
+        player.press("End")
+    app.go("Lessons")
+    app.press("Find me an example", role="radio")
+    with app.answering():
+        app.page.locator(".st-key-example-4-Lung_cancer button").click()
+    app.press("Watch it", role="link")
+    assert Player(app.page).press() == "0" and "step" not in app.params
+
+
+def test_practice_asks_before_each_decision_and_gives_nothing_away(offline):
+    result = lucas()
+    player = Player(offline(replay(result)))
+    player.press("4")
+    asked = 0
+    for i, step in enumerate(result.trace.steps):
+        if question := quiz(result, result.trace, i):
+            assert player.press("ArrowRight") == str(i)
+            expect(player.sentence).to_have_text(plain(question.ask))
+            assert not player.root.locator(".flags i:visible, .code .now").count()
+            wrong = step.kind == "recover"
+            assert player.press(str(1 + (question.answer + wrong) % len(question.choices))) == str(
+                i + 1
+            )
+            expect(player.root.locator(".aside")).to_contain_text("✗" if wrong else "✓")
+            asked += 1
+        else:
+            assert player.press("ArrowRight") == str(i + 1)
+    expect(player.root.locator(".score")).to_have_text(f"{asked - 1} of {asked} right")
+    assert asked > 10
 
 
 def test_a_large_network_fetches_its_detail_on_demand(app):

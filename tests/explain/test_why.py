@@ -34,7 +34,10 @@ def test_every_column_is_explained_under_every_method(method):
     }.items():
         assert words in found[name].summary
     plain = found["Yellow_Fingers"]
-    if mbcore.METHODS[method].pseudocode:
+    if method == "boosted":
+        assert plain.decisions and dict(plain.losses).keys() >= {"with it", "without it"}
+        assert "Held-out loss" in plain._repr_html_()
+    elif mbcore.METHODS[method].pseudocode:
         assert plain.decisions and "Genetics" in plain.evidence.names[2]
     else:
         assert "ranks it" in plain.summary or "probability" in plain.summary

@@ -14,6 +14,7 @@ import pytest
 from sklearn.metrics import mutual_info_score
 
 import mbcore
+from mbcore.direction.shift import Predictors
 from mbcore.explain.wording.phrases import p_value
 from mbcore.lessons import LESSONS
 from mbcore.lessons.kit import ABSENT, Lab
@@ -233,6 +234,65 @@ def product(run, asked, answer, told):
     assert agreement == pytest.approx(0.9, abs=1.2 / len(run.frame) ** 0.5)
 
 
+def share(frame, name, state):
+    return int(f"{(frame[name] == state).mean():.0%}"[:-1])
+
+
+def lever(run, asked, answer, told):
+    def forced(name, value):
+        changed = run.network.intervene({name: value}).sample(len(run.frame), run.common["seed"])
+        return share(changed.to_frame(), target, state)
+
+    now, target, state, seen, effect, value, *again = asked
+    assert again == [effect, value, run.target, state] and effect in run.graph.succ[target]
+    assert now == share(run.frame, target, state) == forced(effect, value)
+    assert now > seen == share(run.frame[run.frame[effect] == value], target, state)
+    *again, cause, value, after = told
+    assert again == [effect, target] and cause in run.graph.pred[target]
+    assert now > after == forced(cause, value) and answer == f"Still {now:.0f}%"
+
+
+def confounded(run, asked, answer, told):
+    (pair, nothing, independent), name, target = asked
+    assert pair == {name, run.target} and not nothing and not independent
+    result = run.select(**run.k)
+    assert name in result.neighbours and answer == "Perhaps nothing"
+    assert not nx.has_path(run.graph, name, target) and not nx.has_path(run.graph, target, name)
+    (common,) = told
+    assert pair <= {*run.graph.succ[common]} and common not in result.data.names
+    roles = mbcore.find_causes(run.data, target, keep=[name], **run.common).roles
+    assert f"“{roles[name]}”" in run.question.reveal
+
+
+def direction(run, asked, answer, told):
+    def pattern(graph):
+        return nx.is_directed_acyclic_graph(graph) and {
+            (frozenset({a, b}), c) for a, c, b in nx.dag.v_structures(graph)
+        }
+
+    def turned(a, b):
+        return nx.DiGraph([*({*run.graph.edges} - {(a, b)}), (b, a)])
+
+    assert asked == [run.target] and answer == " → ".join(told[::-1])
+    edges = [edge for edge in run.graph.edges if run.target in edge]
+    assert [e for e in edges if pattern(turned(*e)) == pattern(run.graph)] == [tuple(told[::-1])]
+    other = nx.DiGraph((edge.source, edge.target) for edge in run.question.after.panels[1].edges)
+    assert {*other.edges} == {*turned(*told[::-1]).subgraph(other).edges}
+
+
+def shift(run, asked, answer, told):
+    target, size, lasso, parents, causes, name, state = asked
+    lasso_later, causes_later, *again = told
+    assert again == [name, target] and name in run.graph.succ[target] and "causes" in answer
+    assert same(parents, [*run.graph.pred[target]])
+    unseen = run.common.get("exclude", ())
+    models = Predictors(run.network, target, len(run.frame), run.common["seed"], unseen)
+    assert name in models.features["lasso"] and size == len(models.features["lasso"])
+    errors = [models.errors(c)[key] for c in ({}, {name: state}) for key in ("lasso", "causes")]
+    assert [lasso, causes, lasso_later, causes_later] == [int(f"{e:.0%}"[:-1]) for e in errors]
+    assert lasso < causes == causes_later < lasso_later
+
+
 CHECKS = {
     "blanket": blanket,
     "spouse": spouse,
@@ -246,6 +306,10 @@ CHECKS = {
     "redundancy": redundancy,
     "averaging": averaging,
     "product": product,
+    "lever": lever,
+    "confounded": confounded,
+    "direction": direction,
+    "shift": shift,
 }
 
 
