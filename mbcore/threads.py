@@ -8,7 +8,7 @@ Helpers stand still while the caller's watchers hold it back, and stop when it i
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import Context, ContextVar, copy_context
 from functools import cache
@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 _WORTH_SHARING = 0.0003
 """Seconds. On shorter tasks, threads lose more to Python's lock than they gain."""
+_AT_ONCE = 128
+"""The most results that wait to be handed over."""
 _sharing: ContextVar[bool] = ContextVar("sharing", default=False)
 
 
@@ -31,24 +33,23 @@ def available() -> int:
     return 1 if _sharing.get() else thread_limit()
 
 
-def in_turn(task: Callable[[A], T], items: Sequence[A], label: str) -> list[T]:
-    """Return the task's result for each item, reporting progress, and sharing if they are slow."""
-    results: list[T] = []
-    began, shareable = time.perf_counter(), available() > 1
+def in_turn(task: Callable[[A], T], items: Sequence[A], label: str) -> Iterator[T]:
+    """Yield the task's result for each item, reporting progress, and sharing if they are slow."""
+    done, due = 0, time.perf_counter()
     for item in progress.steps(items, label):
-        results.append(task(item))
-        done = len(results)
-        slow = time.perf_counter() - began > _WORTH_SHARING * done
-        if slow and shareable and done < len(items) - 1:
+        yield task(item)
+        done, due = done + 1, due + _WORTH_SHARING
+        if time.perf_counter() > due and done < len(items) - 1 and available() > 1:
             break
-    else:
-        return results
-    return results + _Shared(task, items, label, done).run()
+    while done < len(items):
+        some = range(done, min(len(items), done + _AT_ONCE))
+        yield from _Shared(task, items, some, label).run()
+        done = some.stop
 
 
 def together(task: Callable[[A], T], items: Sequence[A]) -> list[T]:
     """Return the task's result for each item, on all available threads from the start."""
-    return _Shared(task, items, None, 0).run()
+    return _Shared(task, items, range(len(items)), None).run()
 
 
 @cache
@@ -62,16 +63,16 @@ class _Cancelled(BaseException):
 
 
 class _Shared(Generic[A, T]):
-    """The items from `start` on, which each thread takes one at a time."""
+    """Some of the items, which the threads take one at a time."""
 
-    def __init__(self, task: Callable[[A], T], items: Sequence[A], label: str | None, start: int):
-        self._task, self._items, self._label, self._start = task, items, label, start
-        self._queue = iter(range(start, len(items)))
+    def __init__(self, task: Callable[[A], T], items: Sequence[A], some: range, label: str | None):
+        self._task, self._items, self._some, self._label = task, items, some, label
+        self._queue = iter(some)
         self._results: dict[int, T] = {}
         self._outside, self._held, self._over = copy_context(), threading.Lock(), False
 
     def run(self) -> list[T]:
-        spare = min(available(), len(self._items) - self._start) - 1
+        spare = min(available(), len(self._some)) - 1
         assist = charged(lambda watcher: Context().run(self._work, watcher))
         futures = [
             _helpers(os.getpid(), thread_limit() - 1).submit(assist, self._follow)
@@ -87,7 +88,7 @@ class _Shared(Generic[A, T]):
             wait([future for future in futures if not future.cancel()])
         for future in futures:
             future.result()
-        return [self._results[i] for i in range(self._start, len(self._items))]
+        return [self._results[i] for i in self._some]
 
     def _work(self, watcher: progress.Watcher) -> None:
         _sharing.set(True)
@@ -102,7 +103,7 @@ class _Shared(Generic[A, T]):
             if doing == progress.COMPILING:
                 self._outside.run(progress.announce, doing)
             elif self._label:
-                done = (self._start + len(self._results)) / len(self._items)
+                done = (self._some.start + len(self._results)) / len(self._items)
                 self._outside.run(progress.report, self._label, done)
             else:
                 self._outside.run(progress.tick)

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from mbcore.independence.outcomes import Query
 
 if TYPE_CHECKING:
-    from mbcore.independence.search import DecidingSets, Search
+    from mbcore.independence.findings import DecidingSets
+    from mbcore.independence.search import Search
     from mbcore.independence.tester import Tester
 
 

@@ -29,7 +29,7 @@ def test_slow_tasks_are_shared_and_reported():
         return x, threading.current_thread()
 
     with progress.watching(lambda label, done: heard.append((label, done))):
-        results = threads.in_turn(task, range(40), "Working")
+        results = list(threads.in_turn(task, range(40), "Working"))
     assert [x for x, _ in results] == list(range(40))
     assert len({thread for _, thread in results}) > 1
     assert {label for label, _ in heard} == {"Working"}

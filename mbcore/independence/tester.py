@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mbcore.independence import walk
+from mbcore.independence.findings import Findings
 from mbcore.independence.gaps import find_gaps
 from mbcore.independence.memo import Memo
 from mbcore.independence.outcomes import CITest, Outcome, Query
@@ -69,6 +70,7 @@ class Tester:
         self.weakly = weakref.proxy(self)
         """For searches. The memo holds them, so a strong link would keep a large table alive."""
         self._test_time = 50 + encoding.data.n_rows / 30
+        self.shortest_shared_pool = 1 if self._test_time > _CALL_TIME / 4 else 6
         self._local = threading.local()
         self._cursors: list[Any] = []
 
@@ -91,9 +93,9 @@ class Tester:
         """Begin a search, by default among all features."""
         return Search(self, target, candidates)
 
-    def worth_sharing(self, pool: Sequence[int], largest: int, n_candidates: int) -> bool:
+    def worth_sharing(self, pool_size: int, largest: int, n_candidates: int) -> bool:
         """Say whether a search is long enough to deal out to threads."""
-        sets = math.comb(len(pool) + 1, max(0, min(largest, len(pool) // 2 + 1)))
+        sets = math.comb(pool_size + 1, max(0, min(largest, pool_size // 2 + 1)))
         return self.threaded and sets * n_candidates * self._test_time > _SHARING_TIME
 
     def outweighs_a_test(self, n_members: int) -> bool:
@@ -105,7 +107,7 @@ class Tester:
         try:
             search = self._local.search
         except AttributeError:
-            search = self._local.search = self.search(target, ())
+            search = self._local.search = Findings(self, target, ())
         return _OUTCOMES[search.single(target, x, given)]
 
     def test(self, target: int, x: int, given: Sequence[int] = ()) -> CITest:
@@ -126,7 +128,7 @@ class Tester:
 
     def tests(self, query: Query, x: int, limit: int = 200) -> list[tuple[tuple[int, ...], CITest]]:
         """Recompute the first single tests of a search for `x`, each with its conditioning set."""
-        tried = self.search(query.target, ()).sets_tried(query, x, limit)
+        tried = Findings(self, query.target, ()).sets_tried(query, x, limit)
         return [(given, self.test(query.target, x, given)) for given in tried]
 
     def bounds(self, target: int) -> np.ndarray | None:

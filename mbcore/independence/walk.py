@@ -80,14 +80,14 @@ class Workspace:
 
     def answer(
         self, status: bytearray, log_p: np.ndarray, sets: np.ndarray, question: array
-    ) -> tuple[int, array]:
-        """Walk to the end of a question. Return the strongest candidate, and the separated."""
+    ) -> int:
+        """Walk to the end of a question, and return the strongest candidate."""
         cursor = self.cursor
         cursor[PAUSED] = 0
         while True:
             best = self.walk(self.table, self.scratch, status, log_p, sets, question)
             if not cursor[PAUSED]:
-                return best, self.active[cursor[LEFT] : cursor[ASKED]]
+                return best
             progress.tick()
 
 
@@ -154,7 +154,9 @@ def _begin(s: Scratch, status: Any, question: Any, pool: int) -> None:
             s.active[k] = x
             k += status[x] <= DEPENDENT
     for i in range(pool + question[_N_POOL], len(question)):
-        s.active[k] = question[i]
+        x = s.active[k] = question[i]
+        if status[x] > MEMBER:  # One that was separated, or never a candidate, is asked afresh.
+            status[x] = UNTESTED
         k += 1
     for i in range(pool - _HEADER):
         s.given[i] = question[_HEADER + i]

@@ -6,6 +6,7 @@ Both take it that a discard is final, and that a variable which no subset separa
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from mbcore.independence.search import Search
@@ -91,27 +92,38 @@ class Recheck(Search):
 
 
 class Lookout(Search):
-    """Asks which members are `wanted`. Once `Settled`, none is.
+    """Asks which members are `wanted`. Once `Settled`, they are in `found`.
 
-    `wanted` may cost a test, so it is asked only when the search has grown costly, and only until
-    it accepts a variable that is still in play.
+    `wanted` may cost a test. So it is asked only when the search has grown costly, and of the
+    candidates only until it accepts one that is still in play.
     """
 
-    __slots__ = ("_hope", "_untried", "wanted")
+    __slots__ = ("_hope", "_passed_over", "_untried", "found", "wanted")
     _RANKED = 0
 
     def __init__(self, ci: Tester, target: int, wanted: Callable[[int], bool]) -> None:
         super().__init__(ci, target, None)
-        self.wanted: Any = wanted
+        self.wanted: Any = cache(wanted)
+        self.found: list[int] = []
         self._untried: Iterator[int] | None = None
-        self._hope = target
+        self._hope, self._passed_over = target, set[int]()
 
     def _ask_open(self, query: tuple, also: Sequence[int], flags: int) -> Sequence[int]:
-        separated = super()._ask_open(query, also, flags)
-        if self._status[self._hope] > MEMBER and self._ci.outweighs_a_test(len(self.admitted)):
+        if not self._ci.outweighs_a_test(len(self.admitted)):
+            return super()._ask_open(query, also, flags)
+        if self._status[self._hope] > MEMBER:
             self._untried = self._untried or iter(self._in_play())
             hopes = (x for x in self._untried if self._status[x] <= MEMBER and self.wanted(x))
             self._hope = next(hopes, -1)
             if self._hope < 0:
                 raise Settled
-        return separated
+        # Whether the other members stay matters only if a wanted one might not.
+        self._passed_over.update(x for x in also if not self.wanted(x))
+        return super()._ask_open(query, [x for x in also if self.wanted(x)], flags)
+
+    def _to_prune(self, members: Sequence[int]) -> list[int]:
+        if self._passed_over and not any(map(self.wanted, self._suspects)):
+            self.found = [x for x in members if self.wanted(x)]
+            raise Settled
+        self._suspects |= self._passed_over
+        return super()._to_prune(members)

@@ -22,7 +22,7 @@ def ccmb(ci: Tester, target: int, trace: Trace) -> Selection:
 
     def separator_of(y: int) -> Separator:
         """Take a pair's separator from the run of the earlier column."""
-        return pc.separator(y) if target < y else mmpc.recheck(ci, y, target)[1]
+        return pc.separator(y) if target < y else mmpc.recheck(ci, target, y).separator(target)
 
     @cache
     def outsiders() -> dict[tuple[int, ...], list[int]]:

@@ -25,7 +25,7 @@ def srmb(ci: Tester, target: int, trace: Trace) -> Selection:
 
     def separator_of(y: int) -> Separator:
         stored = found.separator(y)
-        return mmpc.recheck(ci, y, target)[1] if stored is None else stored
+        return mmpc.recheck(ci, target, y).separator(target) if stored is None else stored
 
     blanket = with_spouses(ci, target, trace, pc, mmpc, separator_of)
     if rest := [x for x in rough if x not in blanket.members]:

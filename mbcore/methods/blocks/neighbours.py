@@ -1,10 +1,11 @@
 """A variable's parents and children as some block found them, and the reuse of such runs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pkgutil import resolve_name
 from types import FunctionType
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from mbcore import progress, threads
 from mbcore.independence.search import Search
@@ -15,6 +16,7 @@ from mbcore.trace import SILENT, Trace
 
 T = TypeVar("T")
 Separator = tuple[int, ...] | None
+Wanted = Callable[[int, int], bool]
 
 
 @dataclass(slots=True)
@@ -31,6 +33,13 @@ class Neighbours:
 
     def separator(self, x: int) -> Separator:
         return self.removed[x] if x in self.removed else self.search.separator(x)
+
+
+class Verdict(NamedTuple):
+    """A run that was cut short. Like `Neighbours`, but only for the variable asked about."""
+
+    members: Sequence[int]
+    separator: Callable[[int], Separator]
 
 
 class Finder:
@@ -53,18 +62,19 @@ class Finder:
         found = None if trace.on else ci.memo.get((self.block, target))
         return found or self._remember(ci, target, self._run(ci, target, trace))
 
-    def recheck(self, ci: Tester, x: int, target: int) -> tuple[bool, Separator]:
-        """Say whether `target` is in the set of `x` and, if not, what separated them there."""
-        found = self(ci, x)
-        return (True, None) if target in found.members else (False, found.separator(target))
+    def recheck(self, ci: Tester, target: int, x: int) -> Neighbours | Verdict:
+        """Return the run of `x`, or enough of it to say what became of `target` there."""
+        return self(ci, x)
 
-    def members(self, ci: Tester, x: int, wanted: Callable[[int], bool]) -> Sequence[int]:
-        """Return the set of `x`. It may come back empty if none of its members is `wanted`."""
+    def members(self, ci: Tester, wanted: Wanted, x: int) -> Sequence[int]:
+        """Return the set of `x`, perhaps without the members y that are not `wanted(x, y)`."""
         return self(ci, x).members
 
-    def each(self, ci: Tester, ask: Callable[[int], T], xs: Sequence[int], label: str) -> list[T]:
+    def each(
+        self, ci: Tester, ask: Callable[[int], T], xs: Sequence[int], label: str
+    ) -> Iterator[T]:
         """Ask something of the run of each of `xs`, reporting progress."""
-        return [ask(x) for x in progress.steps(xs, label)]
+        return map(ask, progress.steps(xs, label))
 
     def _run(self, ci: Tester, target: int, trace: Trace) -> Neighbours:
         return self.block(ci, target, trace)
@@ -81,41 +91,38 @@ class SearchFinder(Finder):
     when the answer is certain, unless every run will be needed anyway.
     """
 
-    def recheck(self, ci: Tester, x: int, target: int) -> tuple[bool, Separator]:
-        if self._will_be_whole(ci, x):
-            return super().recheck(ci, x, target)
-        if answer := ci.memo.get((self.block, x, target)):
-            return answer
+    def recheck(self, ci: Tester, target: int, x: int) -> Neighbours | Verdict:
+        if known := ci.memo.get((self.block, x)) or ci.memo.get((self.block, x, target)):
+            return known
+        if ci.all_targets:
+            return self(ci, x)
         # If x is in the target's own set, it has survived every subset of that.
         own = ci.memo.get((self.block, target))
         trusted = {*own.members} if own and ci.statistic.symmetric and x in own.members else ()
         search = Recheck(ci, x, target, trusted)
-        if self._completes(ci, search):
-            return super().recheck(ci, x, target)
-        separator = search.separator(target)
-        ci.memo.put((self.block, x, target), (separator is None, separator))
-        return separator is None, separator
-
-    def members(self, ci: Tester, x: int, wanted: Callable[[int], bool]) -> Sequence[int]:
-        if not self._will_be_whole(ci, x):
-            search = Lookout(ci, x, wanted)
-            if not self._completes(ci, search):
-                return ()
-            del search.wanted  # The memo now holds the search, and must not hold the Tester.
-        return self(ci, x).members
-
-    def each(self, ci: Tester, ask: Callable[[int], T], xs: Sequence[int], label: str) -> list[T]:
-        return threads.in_turn(ask, xs, label) if ci.threaded else super().each(ci, ask, xs, label)
-
-    def _will_be_whole(self, ci: Tester, x: int) -> bool:
-        return ci.all_targets or ci.memo.get((self.block, x)) is not None
-
-    def _completes(self, ci: Tester, search: Search) -> bool:
         try:
-            self._remember(ci, search.target, self.block(search, SILENT))
+            return self._remember(ci, x, self.block(search, SILENT))
         except Settled:
-            return False
-        return True
+            separator = search.separator(target)
+            verdict = Verdict([target] if separator is None else [], {target: separator}.get)
+            ci.memo.put((self.block, x, target), verdict)
+            return verdict
+
+    def members(self, ci: Tester, wanted: Wanted, x: int) -> Sequence[int]:
+        if ci.all_targets or ci.memo.get((self.block, x)):
+            return self(ci, x).members
+        search = Lookout(ci, x, partial(wanted, x))
+        try:
+            return self._remember(ci, x, self.block(search, SILENT)).members
+        except Settled:
+            return search.found
+        finally:
+            del search.wanted  # The memo may hold the search, and must not hold the Tester.
+
+    def each(
+        self, ci: Tester, ask: Callable[[int], T], xs: Sequence[int], label: str
+    ) -> Iterator[T]:
+        return threads.in_turn(ask, xs, label) if ci.threaded else super().each(ci, ask, xs, label)
 
     def _run(self, ci: Tester, target: int, trace: Trace) -> Neighbours:
         return self.block(ci.search(target), trace)

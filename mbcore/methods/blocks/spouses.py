@@ -5,7 +5,6 @@ Correction". In line 8, S is the stored separator of Y, as the paper's text says
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from mbcore.independence.outcomes import Outcome
 from mbcore.independence.tester import Tester
@@ -42,11 +41,11 @@ def with_spouses(
         return given is not None and ci.outcome(target, y, given) is Outcome.DEPENDENT
 
     def set_of(x: int) -> Sequence[int]:
-        """Return PC(X). Its search may end early once no outsider in it could pass the test."""
+        """Return PC(X). Its search ends once it is known which outsiders in it pass the test."""
         if shortlist:
             return shortlist(x)
         whole = trace.on or separator_of  # A trace shows the set, and other separators cost runs.
-        return find(ci, x).members if whole else find.members(ci, x, partial(passes, x))
+        return find(ci, x).members if whole else find.members(ci, passes, x)
 
     with trace.phase("Spouses"):
         sets = find.each(ci, set_of, neighbours, "Looking for spouses")

@@ -3,7 +3,8 @@
 Line numbers are those of Guo et al., "Causal Feature Selection With Dual Correction".
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.neighbours import Finder, Neighbours, Separator
@@ -15,9 +16,10 @@ def or_rule(
 ) -> list[int]:
     """Return the outsiders whose own set contains the target (Algorithm 3)."""
     recovered = []
-    label = "Re-checking discards with the OR rule"
-    for x, (mutual, _) in _rechecks(ci, target, outsiders, find, label):  # Line 4.
-        if mutual:  # Line 5.
+    recheck = partial(find.recheck, ci, target)
+    runs = find.each(ci, recheck, outsiders, "Re-checking discards with the OR rule")  # Line 4.
+    for x, theirs in zip(outsiders, runs, strict=True):
+        if target in theirs.members:  # Line 5.
             recovered.append(x)  # Line 6.
             trace.decided(Kind.RECOVER, "or.recover", (x,), Place.MEMBER, find)
         else:
@@ -30,20 +32,15 @@ def and_rule(
 ) -> dict[int, Separator]:
     """Return the members whose own set lacks the target, with its separator (Algorithm 4)."""
     removed = {}
-    label = "Re-checking members with the AND rule"
-    for x, (mutual, separator) in _rechecks(ci, target, members, find, label):  # Line 4.
-        if mutual:  # Line 5.
+    recheck = partial(find.recheck, ci, target)
+    runs = find.each(ci, recheck, members, "Re-checking members with the AND rule")  # Line 4.
+    for x, theirs in zip(members, runs, strict=True):
+        if target in theirs.members:  # Line 5.
             trace.decided(Kind.CONFIRM, "and.check", (x,), None, find)
         else:
-            removed[x] = separator  # Line 6.
+            removed[x] = theirs.separator(target)  # Line 6.
             trace.decided(Kind.REMOVE, "and.remove", (x,), Place.DISCARDED, find)
     return removed
-
-
-def _rechecks(
-    ci: Tester, target: int, xs: Sequence[int], find: Finder, label: str
-) -> Iterator[tuple[int, tuple[bool, Separator]]]:
-    return zip(xs, find.each(ci, lambda x: find.recheck(ci, x, target), xs, label), strict=True)
 
 
 def with_or(
