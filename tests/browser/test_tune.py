@@ -33,7 +33,7 @@ def test_cells_and_sliders_set_k_and_draw_that_blanket(app):
     shape = table.k_or.nunique(), table.k_and.nunique()
     blankets = table.selected.map(set).to_numpy().reshape(shape)
     last = shape[0] - 1, shape[1] - 1
-    app.open("Tune", **LINK, k_or=0, k_and=0)
+    app.open("Tune", **LINK, method="iamb", k_or=0, k_and=0)
     assert drawn(app) == blankets[0, 0] != blankets[last]
     for name in ("MMMB", "PCMB", "CCMB"):
         expect(app.page.locator(".st-key-k-map")).to_contain_text(name)
@@ -43,7 +43,7 @@ def test_cells_and_sliders_set_k_and_draw_that_blanket(app):
     )
 
     click_cell(app, *last, shape)
-    assert (app.params["k_or"], app.params["k_and"]) == ("1.0", "1.0")
+    assert [app.params[name] for name in ("method", "k_or", "k_and")] == ["dcmb", "1.0", "1.0"]
     assert drawn(app) == blankets[last]
     for name in blankets[0, 0] ^ blankets[last]:
         expect(app.page.locator(".st-key-k-change")).to_contain_text(name)
@@ -87,7 +87,8 @@ def test_a_wide_map_grows_and_stop_keeps_what_is_done(app):
     causes = rng.normal(size=(600, 6))
     noisy = causes @ rng.normal(size=(6, 1500)) + causes[:, :1] * 3 + rng.normal(size=(600, 1500))
     frame = pd.DataFrame(1 * (noisy > 0)).add_prefix("<b>").assign(y=1 * (causes[:, 0] > 0))
-    app.open("Tune", correct_neighbours="true")  # Slow, so that there is something to stop.
+    # Slow, so that there is something to stop.
+    app.open("Tune", method="iamb", correct_neighbours="true")
     app.choose("Data", "Upload a table")
     file = {
         "name": "wide.csv",

@@ -56,12 +56,7 @@ def _bound(
     """Return a widget's keyword arguments. `form` puts what it holds in the form of `value`."""
     form = form or (lambda held: held)
     key = lasting(look.get("key", label), shape, lambda held: form(held) == value)
-
-    def changed() -> None:
-        if (new := form(st.session_state[key])) != value:
-            propose(new)
-
-    return look | {"key": key, "on_change": changed}
+    return look | {"key": key, "on_change": lambda: propose(form(st.session_state[key]))}
 
 
 def _clearable(widget: dict[str, Any], value: Any) -> dict[str, Any]:
