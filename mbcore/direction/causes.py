@@ -199,6 +199,24 @@ class Causes:
         data, seed = self._in_environments, self.settings["seed"]
         return environments.leave_each_out(data, self.target, self.environment, choose, seed)
 
+    @cached_property
+    def wrong(self) -> list[str]:
+        """The members with a mark that contradicts the true graph, where that is known."""
+        import networkx as nx
+
+        truth, target = self.problem.data.truth, self.target
+        if truth is None or target not in truth:
+            return []
+        causing = nx.ancestors(truth, target), nx.descendants(truth, target)
+        found = [
+            name
+            for name, ends in self.marks.items()
+            if name in truth
+            for mark, ancestry in zip(ends, causing, strict=True)
+            if mark is (Mark.ARROW if name in ancestry else Mark.TAIL)
+        ]
+        return list(dict.fromkeys(found))
+
     @property
     def notes(self) -> list[str]:
         """What was done to the data, and what limits the answer, in plain words."""

@@ -29,17 +29,30 @@ class LeftOut(NamedTuple):
     """The share of the squared error of a guess from no features that each list removes."""
 
 
+def candidates(data: Dataset) -> list[str]:
+    """List the columns that `with_environment` takes."""
+    return [
+        name
+        for name in progress.steps(data.names, "Counting values")
+        if _fit(data.column(name)[~data.missing(name)])
+    ]
+
+
+def _fit(values: np.ndarray) -> bool:
+    sizes = np.unique(values, return_counts=True)[1]
+    return len(sizes) <= MOST_ENVIRONMENTS and np.count_nonzero(sizes >= FEWEST_ROWS) > 1
+
+
 def with_environment(data: Dataset, target: str, environment: str) -> Dataset:
     """Return the table with its environments as a category, or say why the column is unfit."""
     if environment == target:
         raise InputError(f"{target!r} is both the target and the environment. Choose one.")
-    known = ~(data.missing(environment) | data.missing(target))
-    sizes = np.unique(data.column(environment)[known], return_counts=True)[1]
-    if len(sizes) > MOST_ENVIRONMENTS or np.count_nonzero(sizes >= FEWEST_ROWS) < 2:
+    values = data.column(environment)[~(data.missing(environment) | data.missing(target))]
+    if not _fit(values):
         raise InputError(
             f"An environment needs 2 to {MOST_ENVIRONMENTS} values, at least two of them in "
-            f"{FEWEST_ROWS} rows, and {environment!r} has {len(sizes):,} in {known.sum():,} rows. "
-            "Choose a column of sites, years or experiments."
+            f"{FEWEST_ROWS} rows, and {environment!r} has {len(np.unique(values)):,} in "
+            f"{len(values):,} rows. Choose a column of sites, years or experiments."
         )
     left_out = {name: why for name, why in data.left_out.items() if name != environment}
     return replace(data.as_categories([environment]), left_out=left_out)

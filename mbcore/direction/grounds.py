@@ -16,11 +16,6 @@ from mbcore.words import joined
 if TYPE_CHECKING:
     from mbcore.direction.causes import Causes
 
-ASSUMPTIONS = (
-    "The roles allow for hidden causes. They assume no feedback, rows that were not selected by "
-    "their values, and effects that do not cancel; only an experiment can confirm them."
-)
-
 
 class Step(NamedTuple):
     sentence: str
@@ -126,7 +121,7 @@ class _Teller:
     def _direction(self, x: int) -> list[Step]:
         graph, proof, steps = self.marks.graph, dict[End, Inference](), []
         ends = ((x, self.target), (self.target, x))
-        for end in (end for end in ends if end in graph.inferences):
+        for end in self.marks.claims(x):
             proof |= graph.proof(end)
         for end, why in graph.inferences.items():
             if end in proof and why.rule != "acyclic":

@@ -20,12 +20,11 @@ class Marks:
         self._comparisons: dict[Path, Comparison | None] = {}
         self.withdrawn: dict[End, Comparison] = {}
         """For each mark that was made and did not hold up, a comparison that failed."""
-        target, known = around.target, self._known()
-        ends = [end for x in around.neighbours for end in ((x, target), (target, x))]
+        known = self._known() if around.neighbours else {}
         while True:
-            self.graph = PartialGraph(around.adjacent if ends else {}, self._collides)
-            self.graph.orient(known if ends else {})
-            behind = {end: self.behind(end) for end in ends if end in self.graph.inferences}
+            self.graph = PartialGraph(around.adjacent if around.neighbours else {}, self._collides)
+            self.graph.orient(known)
+            behind = {end: self.behind(end) for x in around.neighbours for end in self.claims(x)}
             new = {c.path: c for used in behind.values() for c in used if not c.repeats}
             if new and self.subsamples:
                 repeat(around, list(new.values()), self.subsamples, seed)
@@ -33,7 +32,13 @@ class Marks:
             if not failed:
                 break
             self.withdrawn |= failed
-        self.withdrawn = {e: c for e, c in self.withdrawn.items() if e not in behind}
+        self.withdrawn = {e: c for e, c in self.withdrawn.items() if e not in self.graph.inferences}
+
+    def claims(self, x: int) -> list[End]:
+        """List the marked ends of a neighbour's edge with the target. A tail speaks for both."""
+        ends = (x, self.around.target), (self.around.target, x)
+        tails = [end for end in ends if self.graph.mark(*end) is Mark.TAIL]
+        return tails or [end for end in ends if end in self.graph.inferences]
 
     def comparison(self, path: Path) -> Comparison | None:
         """Return what the tests say of the last but one variable of a path."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,20 @@ from mbcore.networks.network import Network
 from mbcore.networks.truth import true_causes
 
 TEST_ROWS = 5000
+
+
+class Shift(NamedTuple):
+    """Each model's error, and the target's distribution, before some changes and after them."""
+
+    target: str
+    numeric: bool
+    changes: Mapping[str, Any]
+    hidden: Sequence[str]
+    features: Mapping[str, Sequence[str]]
+    before: Mapping[str, float]
+    after: Mapping[str, float]
+    outcome_before: Mapping[str, float]
+    outcome_after: Mapping[str, float]
 
 
 class Predictors:
@@ -66,6 +80,14 @@ class Predictors:
             key: models.fit(design.matrix(names), design.outcomes)
             for key, names in self.features.items()
         }
+        self._untouched = self.errors(), self.outcome()
+
+    def shift(self, changes: Mapping[str, Any]) -> Shift:
+        """Return `errors` and `outcome` before some changes and after them."""
+        before, was = self._untouched
+        after, now = (self.errors(changes), self.outcome(changes)) if changes else self._untouched
+        about = self.target, self.numeric, dict(changes), self.hidden, self.features
+        return Shift(*about, before, after, was, now)
 
     def errors(self, changes: Mapping[str, Any] | None = None) -> dict[str, float]:
         """Score each model on fresh rows, after changes as `Network.intervene` takes them.

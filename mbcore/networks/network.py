@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -19,6 +19,7 @@ from mbcore.networks.truth import hiding, true_blanket
 from mbcore.progress import tick
 
 MAX_SAMPLE_CELLS = 500_000_000
+LARGEST_VALUE = 1e12
 
 _SAME_STATE = ({"yes", "y", "true", "t", "1"}, {"no", "n", "false", "f", "0"})
 
@@ -137,9 +138,10 @@ class Network:
     def _equation(self, name: str, value: Any) -> Equation:
         if value is None:
             return on_its_own(self.variables, name)
-        if not isinstance(value, Real) or not math.isfinite(value):
-            raise InputError(f"{name!r} is a number, so set it to one, not to {value!r}.")
-        return Equation((), (), 0.0, float(value))
+        with suppress(TypeError, ValueError):
+            if abs(float(value)) < LARGEST_VALUE:
+                return Equation((), (), 0.0, float(value))
+        raise InputError(f"{name!r} is a number, so set it to one below 10¹², not to {value!r}.")
 
     def _table(self, name: str, value: Any) -> Variable:
         states, word = self.variables[name].states, str(value).casefold()
