@@ -15,6 +15,7 @@ from mbcore.data.dataset import MISSING, Dataset, code_type, natural_order
 from mbcore.errors import InputError, unknown
 from mbcore.progress import tick
 from mbcore.reading import identifiers
+from mbcore.reading.blocks import Block, ranks, split_levels
 from mbcore.reading.cells import Cells, Column
 from mbcore.reading.identifiers import MOST_LEVELS
 from mbcore.reading.labels import Labels
@@ -96,8 +97,8 @@ class TableBuilder:
         self.numeric = np.zeros(len(labels), dtype=bool)
         self.slot = np.zeros(len(labels), dtype=np.intp)
         self.levels: list[Sequence[object]] = []
-        self.codes = _Block(np.int16, n_rows, len(labels))
-        self.numbers = _Block(float, n_rows, len(labels))
+        self.codes = Block(np.int16, n_rows, len(labels))
+        self.numbers = Block(float, n_rows, len(labels))
 
     def _name(self, written: list[str]) -> tuple[str, ...]:
         if "" not in written and len(set(written)) == len(written):
@@ -210,8 +211,8 @@ class TableBuilder:
         if category.any():
             rows = slice(None) if category.all() else category
             values = ranked[rows][first[rows]]
-            levels = _split_levels(values.astype(bool) if boolean else values, distinct[rows])
-            self._add_codes(places[rows], _codes(block[rows], values, distinct[rows]), levels)
+            levels = split_levels(values.astype(bool) if boolean else values, distinct[rows])
+            self._add_codes(places[rows], ranks(block[rows], values, distinct[rows]), levels)
         if not category.all():
             rows = ~category if category.any() else slice(None)
             self.numeric[places[rows]] = True
@@ -274,52 +275,3 @@ def _forced_types(names: Sequence[str], types: Types) -> np.ndarray:
             raise unknown("column type", kind, TYPES)
         forced[places[str(name)]] = kind
     return forced
-
-
-class _Block:
-    """Columns × rows, grown in place: joining pieces at the end would take twice the memory."""
-
-    def __init__(self, dtype: type, n_rows: int, most_columns: int) -> None:
-        self._array: np.ndarray = np.empty((0, n_rows), dtype)
-        self._used, self._most = 0, most_columns
-
-    def append(self, columns: np.ndarray) -> np.ndarray:
-        """Add columns, and return their slots."""
-        start, self._used = self._used, self._used + len(columns)
-        if self._array.dtype == np.int16 and columns.dtype == np.int32:
-            self._array = self._array.astype(np.int32)
-        if self._used > len(self._array):
-            self._resize(min(max(self._used, start + start // 4), self._most))
-        self._array[start : self._used] = columns
-        return np.arange(start, self._used)
-
-    def finish(self) -> np.ndarray:
-        self._resize(self._used)
-        return self._array
-
-    def _resize(self, n_columns: int) -> None:
-        self._array.resize((n_columns, self._array.shape[1]), refcheck=False)
-
-
-def _split_levels(values: np.ndarray, counts: np.ndarray) -> list[tuple[object, ...]]:
-    flat = values.tolist()
-    if values.dtype.kind == "f":
-        flat = [int(x) if x.is_integer() else x for x in flat]
-    ends = np.cumsum(counts).tolist()
-    return [tuple(flat[start:end]) for start, end in zip([0, *ends[:-1]], ends, strict=True)]
-
-
-def _codes(block: np.ndarray, values: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Rank each cell among its column's distinct values, which lie end to end in `values`."""
-    codes = np.zeros(block.shape, dtype=code_type(counts.max()))
-    starts = np.cumsum(counts) - counts
-    if counts.max() > MOST_LEVELS:
-        for k, (start, count) in enumerate(zip(starts, counts, strict=True)):
-            codes[k] = np.searchsorted(values[start : start + count], block[k])
-    else:
-        for level in range(counts.max() - 1):
-            # A column that has run out of levels compares with its last, which nothing exceeds.
-            codes += block > values[starts + np.minimum(level, counts - 1)][:, None]
-    if block.dtype.kind == "f":
-        codes[np.isnan(block)] = MISSING
-    return codes

@@ -44,9 +44,9 @@ _FIELDS = {
 _LAST_SHORT_YEAR = 35
 
 _CLOCK = r"(\d{1,4}):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?(?:([ap])\.?m\.?)?"
-_ZONE = r"(?:utc|gmt)?([-+])(\d\d):?(\d\d)?|z|utc|gmt|[a-z]{1,2}[sd]t|[cew]et"
+_ZONE = r"(?:utc|gmt)?([-+])(\d\d?):?(\d\d)?|z|utc|gmt|[a-z]{1,2}[sd]t|[cew]et"
 _TIME_OF_DAY = re.compile(rf"(?:[t ,:]+|,? at )(?=\d\d?:){_CLOCK} ?({_ZONE})?")
-_ALL_DIGITS = re.compile(r"\d+([-/.]) ?\d+(\1 ?\d+\.?)?")
+_ALL_DIGITS = re.compile(r"\d+([-/.]) ?\d+(\1 ?\d+\.?)?|\d\d \d\d \d{4}")
 _AS_NUMBER = re.compile(
     r"(0?[1-9]|1[0-2])\.(?:19|20)\d\d|(?:19|20)\d\d((?:0[1-9]|1[0-2])[0-3]\d)", re.ASCII
 )
@@ -54,6 +54,7 @@ _CLOCK_ALONE = re.compile(rf"([-+−])?{_CLOCK}", re.IGNORECASE)
 _WORDED = re.compile(
     r"-?(?:\d+(?:\.\d+)? ?(?:d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?|ms),? ?)+"
     r"(?:\+?\d\d?:\d\d:\d\d(?:\.\d+)?)?|P(?=.*\d)(?:\d+D)?(?:T(?:[\d.]+[HMS])+)?"
+    r"|\d+ ?h ?[0-5]\d|\d+[.:]\d\d:\d\d:\d\d(?:\.\d+)?"
 )
 
 
@@ -84,7 +85,7 @@ def _split(text: str) -> tuple[tuple[str, tuple[int, ...]] | None, re.Match[str]
     """Return the fields of a date, and its time of day."""
     if len(text) > 60:
         return None, None
-    text = text.casefold()
+    text = re.sub(r"(?<=\d{8})t(\d\d)(\d\d)(\d\d)", r" \1:\2:\3", text.casefold())
     time = _TIME_OF_DAY.search(text) if ":" in text else None
     return _fields(f"{text[: time.start()]} {text[time.end() :]}".strip() if time else text), time
 
@@ -135,7 +136,7 @@ def as_days(texts: Sequence[str], order: str) -> np.ndarray:
     """Read dates as days since 1970, with NaN for whatever is not one."""
     iso = [text if text[4:5] == "-" == text[7:8] else None for text in texts]
     days = days_since_1970(pd.to_datetime(iso, format="ISO8601", utc=True, errors="coerce"))
-    for i in np.flatnonzero(np.isnan(days)):
+    for i in np.flatnonzero(np.isnan(days)).tolist():
         date, time = _split(texts[i])
         if date:
             seconds = _day(date[0].replace("???", order), date[1]) * 86_400
@@ -194,10 +195,7 @@ def starts_with_minutes(texts: Sequence[str]) -> bool:
 
 def as_seconds(texts: Sequence[str], minutes_first: bool) -> np.ndarray:
     """Read durations and times of day as seconds, with NaN for whatever is neither."""
-    worded = [
-        re.sub("(?<=hr|in|ec)s", "", text) if len(text) < 60 and _WORDED.fullmatch(text) else None
-        for text in texts
-    ]
+    worded = [_for_pandas(x) if len(x) < 60 and _WORDED.fullmatch(x) else None for x in texts]
     seconds = np.array(pd.to_timedelta(worded, errors="coerce").total_seconds())
     for i, clock in enumerate(map(_CLOCK_ALONE.fullmatch, texts)):
         if clock:
@@ -205,6 +203,12 @@ def as_seconds(texts: Sequence[str], minutes_first: bool) -> np.ndarray:
             size = _seconds(*(parts or clock.group(2, 3, 4)), *clock.group(5, 6))
             seconds[i] = size if (clock[1] or "+") == "+" else -size
     return seconds
+
+
+def _for_pandas(duration: str) -> str:
+    """Respell the few durations that pandas does not know: 5 mins, 1h20 and 2:03:00:00."""
+    duration = re.sub(r"(h ?\d\d)$", r"\1m", re.sub("(?<=hr|in|ec)s", "", duration))
+    return re.sub(r"^(\d+)[.:](?=\d\d:)", r"\1 days ", duration)
 
 
 def _seconds(hours: str, minutes: str, seconds: str, fraction: str, half: str) -> float:

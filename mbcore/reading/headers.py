@@ -74,7 +74,7 @@ def _names(headings: list[Row], cases: list[Row]) -> list[str]:
     if not names:
         names = [""] * width
         for cells in levels:
-            repeats, spread = Counter(names), accumulate(cells, lambda left, x: x or left)
+            repeats, spread = Counter(names), accumulate(cells, _or_left)
             names = [
                 f"{name} {cell}".strip() if repeats[name] > 1 or not name else name
                 for name, cell in zip(names, cells if cells is levels[-1] else spread, strict=False)
@@ -87,6 +87,10 @@ def _names(headings: list[Row], cases: list[Row]) -> list[str]:
     levelled = len(set(top)) < len(top) or any(row[1].isdecimal() for row in levels[1:] if top)
     indexed = _is_key(keys) and all(map(str.isdecimal, keys)) and _is_key([*corner, *set(top)])
     return ["" if levelled and indexed else names[0] or max(corner), *names[1:]]
+
+
+def _or_left(left: str, cell: str) -> str:
+    return cell or left
 
 
 def _is_heading(above: list[Row], rows: list[Row], spelling: Spelling) -> bool:

@@ -50,4 +50,6 @@ def why_labels(levels: Sequence[object], present: int, unread: bool) -> str | No
         return "numbers that could not be read: they are not all written one way"
     words = np.mean([len(str(level).split()) for level in levels[:200]])
     kind = "free text" if words > 3 else "an identifier"
+    if np.mean([str(level)[:1].isdecimal() for level in levels[:200]]) > 0.9:
+        kind = "an identifier, or numbers in a form that cannot be read"
     return f"{kind}: {len(levels):,} different values in {present:,} rows"

@@ -23,7 +23,7 @@ _WRITTEN_WITH = {
     ".": re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)(?:\.\d*)?"),
     ",": re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d+)?"),
 }
-_BOUND = re.compile(r"(?:(?P<below><=?|≤)|>=?|≥) ?(?P<limit>[^<>]+)|(?P<top>\d+) ?\+")
+_BOUND = re.compile(r"(?:(?P<below><=?|≤)|>=?|[≥~≈]) ?(?P<limit>[^<>]+)|(?P<top>[-\d.,]+) ?[+*†]+")
 
 
 class Number(NamedTuple):
@@ -77,6 +77,9 @@ def two_readings(where: str, digits: str) -> InputError:
 
 
 def as_bound(text: str) -> tuple[int, str] | None:
-    """Split text such as `<0.4`, `≥100` or `90+` into its side, -1 or 1, and its limit."""
+    """Split text such as `<0.4`, `≥100` or `90+` into its side, -1 or 1, and its limit.
+
+    A number with a flag, as in `~5` or `5.2*`, is taken to be its own lower limit.
+    """
     match = _BOUND.fullmatch(text)
     return (-1 if match["below"] else 1, match["limit"] or match["top"]) if match else None

@@ -11,8 +11,11 @@ from functools import cached_property
 MISSING_MARKS = ("?", "*", ".", "NA", "N/A", "n.a.", "<NA>", "NaN", "null")
 
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
-_REGIONS = frozenset(["eu", "as", "af", "oc", "sa", "apac", "emea", "latam"])
-_TWO_CAPITALS = re.compile("[A-Z]{2}")
+_PLACES = re.compile(
+    "(?i)eu|as|af|oc|sa|am|ap|apac|emea|latam|mena|amer|row|"
+    "us|gb|uk|fr|es|it|ch|se|dk|pl|ru|cn|jp|kr|br|mx|au|nz|za|ng|ke|eg|bw|zm|zw|ao|mz"
+)
+"""Codes of regions and countries, but none that is also a US state or a genotype."""
 
 
 @dataclass(frozen=True)
@@ -45,17 +48,15 @@ class Spelling:
     def marks_among(self, values: Iterable[str]) -> frozenset[str]:
         """Return the marks that are gaps in a column: not those that are like its other labels.
 
-        NA is a place beside EU or DE, and * a rating beside **, unless the user chose the marks.
+        NA is a place beside EU or FR, and * a rating beside **, unless the user chose the marks.
         """
         values = set(values)
         doubtful = values & {"NA", "na", "*"}
         if not doubtful or not self.marks.issuperset(MISSING_MARKS):
             return self.marks
         others = values - self.marks
-        regions = sum(value.casefold() in _REGIONS for value in others)
-        # Genotypes have two capitals too, but are spelt with four letters at most.
-        countries = len(set("".join(others))) > 4 and all(map(_TWO_CAPITALS.fullmatch, others))
-        labels = {"NA", "na"} if countries or 3 * regions > len(others) else set()
+        places = sum(bool(_PLACES.fullmatch(value)) for value in others)
+        labels = {"NA", "na"} if places > 3 or 3 * places > len(others) else set()
         return self.marks - labels - ({"*"} if "**" in others else set())
 
 

@@ -7,9 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-import mbcore
 from mbcore import InputError, read_table
-from mbcore.reading import cells
+from mbcore.reading import cells, delimited, grid, texts
 from mbcore.reading.columns import from_frame, from_matrix
 
 N = 80
@@ -58,7 +57,7 @@ def test_dates(form):
 @pytest.mark.parametrize(
     ("form", "period"),
     [
-        *((form, "M") for form in ("%m.%Y", "%Y-%m", "%m/%Y", "%b-%y", "%B %Y", "%YM%m")),
+        *((form, "M") for form in ("%m.%Y", "%Y-%m", "%m/%Y", "%b-%y", "%B %Y", "%Y %b", "%YM%m")),
         *((form, "Q") for form in ("%YQ%q", "Q%q %Y", "%Y-Q%q")),
     ],
 )
@@ -100,6 +99,7 @@ def test_every_day_in_turn_is_a_date_and_no_row_number():
         lambda s: f"{s // 3600}:{s // 60 % 60:02}:{s % 60:02}".removeprefix("0:"),
         lambda s: f"{s // 3600}h {s // 60 % 60}m {s % 60}s",
         lambda s: f"{s // 60} mins {s % 60} seconds",
+        lambda s: f"0.{s // 3600:02}:{s // 60 % 60:02}:{s % 60:02}",
         lambda s: str(pd.Timedelta(seconds=s)),
         lambda s: pd.Timedelta(seconds=s).isoformat(),
         lambda s: pd.Timestamp(s, unit="s").strftime("%I:%M:%S %p"),
@@ -211,6 +211,7 @@ def test_codes_too_long_for_floats_stay_apart():
         (["YES", "NO"], "NA", True),
         (["M", "F"], "NA", True),
         (["AA", "AG", "GG"], "NA", True),
+        (["IL", "MN", "WI", "CA", "DE"], "NA", True),
         (["EU", "AS"], "NA", False),
         (["EMEA", "APAC", "LATAM"], "NA", False),
         (["DE", "FR", "US"], "NA", False),
@@ -242,6 +243,17 @@ def test_marks_that_the_user_chose_hold_everywhere():
     assert coded.notes == ("'-999' counts as missing in x.",)
 
 
+def test_a_categorical_stays_one_unless_it_would_be_lost():
+    doses, weights = np.resize(["0.1", "0.5", "2.5"], N), [*map(str, AMOUNTS[1:]), "?"]
+    data = from_frame(pd.DataFrame({"dose": doses, "weight": weights}, dtype="category"))
+    assert data.numeric.tolist() == [False, True] and not data.left_out
+
+
+def test_flagged_numbers_are_numbers():
+    written = [[f"{x}", f"{x}*", f"~{x}"][i % 3] for i, x in enumerate(AMOUNTS)]
+    assert np.allclose(read_table(saved(written)).column("x"), AMOUNTS, rtol=1e-12)
+
+
 def test_masked_values_are_gaps():
     data = from_matrix(np.ma.masked_equal([[1, 5], [99, 6], [2, 99]], 99))
     assert [data.missing(name).tolist() for name in data.names] == [[0, 1, 0], [0, 0, 1]]
@@ -256,10 +268,11 @@ def test_columns_with_vastly_many_values_read_alike(monkeypatch):
     }
     file = io.BytesIO(pd.DataFrame(columns).to_csv(index=False).encode())
     whole = read_table(file)
-    monkeypatch.setattr(cells, "_PIECE", 16)
-    monkeypatch.setattr(mbcore.reading.delimited, "_MANY_CELLS", 0)
-    monkeypatch.setattr(cells, "_SAMPLE", 30)
-    monkeypatch.setattr(mbcore.reading.grid, "_BATCH", 8)
+    monkeypatch.setattr(cells, "PIECE", 16)
+    monkeypatch.setattr(texts, "PIECE", 16)
+    monkeypatch.setattr(delimited, "_MANY_CELLS", 0)
+    monkeypatch.setattr(texts, "_SAMPLE", 30)
+    monkeypatch.setattr(grid, "_BATCH", 8)
     pieces = read_table(file)
     assert pieces.to_frame().astype(object).equals(whole.to_frame().astype(object))
     assert (pieces.left_out, pieces.notes) == (whole.left_out, whole.notes)
