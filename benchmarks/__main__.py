@@ -12,6 +12,7 @@ from benchmarks.timing import ROOT, Row
 
 SECTIONS = (
     "peers",
+    "large",
     "startup",
     "pages",
     "player",

@@ -1,9 +1,9 @@
-"""DCMB at k = 0.5/0.5 on one thread, with empty caches at each repetition, encoding and bit packing
-included, reading and compilation excluded. Networks: `select_all`. Real data: `select` for the
-class. bnlearn runs `mmpc(test="mi-adf", alpha=0.01, max.sx=3)` in the same run. The authors' C++
-(`-O3 -march=native`) has no licence to ship, so its times, taken once beside bnlearn's on an AMD
-EPYC, are scaled by bnlearn's time here over its time there. The AVX2 column repeats ours with
-numba limited to Haswell's instructions. Memory is what the call adds at its peak.
+"""DCMB with G² at k = 0.5/0.5, from a table in memory to the result, with nothing cached between
+repetitions. On the networks it finds every blanket, and on real data that of the class. bnlearn
+runs `mmpc(test="mi-adf", alpha=0.01, max.sx=3)` in the same run. The authors' C++ (`-O3
+-march=native`, one thread) has no licence to ship. Its times were taken once beside bnlearn's on an
+AMD EPYC, and are scaled by bnlearn's time here over its time there. The AVX2 column has two threads
+and only the instructions of a Haswell processor.
 """
 
 import json
@@ -15,7 +15,7 @@ from functools import partial
 from statistics import geometric_mean
 
 import mbcore
-from benchmarks.timing import ROOT, Row, best_time, duration, isolated, reference
+from benchmarks.timing import ROOT, Row, best_time, duration, in_child, ratio, reference
 
 # Seconds on the reference machine: the C++, then bnlearn.
 NETWORKS = {
@@ -30,25 +30,24 @@ NETWORKS = {
     "child3_5000": (0.112, 0.108),
 }
 REAL = {"madelon": 0.07, "spambase": 3.9, "prostate": 34, "leuk": 12, "arcene": 21, "dexter": 4.8}
-_K = {"k_or": 0.5, "k_and": 0.5}
+FURTHER = {"splice": 2.3, "leukemia": 3.0}
+_OPTIONS = {"method": "dcmb", "test": "g2", "k_or": 0.5, "k_and": 0.5}
 _AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+popcnt,+bmi2,+fma"}
 
 
-def ours(names: list[str], full: bool = True) -> dict[str, dict[str, float]]:
-    """Time each data set; if `full`, also traced, and with its memory."""
-    mbcore.select(mbcore.load_network("asia").sample(100), "lung", "dcmb")
+def ours() -> dict[str, float]:
     found = {}
-    for name in names:
+    for name in (*NETWORKS, *REAL, *FURTHER, "semeion"):
         if name in NETWORKS:
             data = mbcore.read_table(reference() / "networks" / f"{name}.txt")
-            run = partial(mbcore.select_all, data, **_K)
+            run = partial(mbcore.select_all, data, **_OPTIONS)
         else:
-            data = mbcore.read_table(reference() / "real" / f"{name}.csv.gz")
-            run = partial(mbcore.select, data, "class", **_K)
-        found[name] = {"time": best_time(run, repeats=30)}
-        if full and name in REAL:
-            found[name]["traced"] = best_time(partial(run, trace=True), repeats=30)
-            found[name]["memory"] = isolated(lambda run=run: run().n_tests, 600)[1]
+            folder = reference() / ("speed" if name in FURTHER else "real")
+            data = mbcore.read_table(folder / f"{name}.csv.gz")
+            run = partial(mbcore.select, data, "class", **_OPTIONS)
+        if name != "semeion":
+            run()  # Any kernel that it needs is compiled or loaded.
+        found[name] = best_time(run, repeats=30, budget=0.5)
     return found
 
 
@@ -69,39 +68,34 @@ def bnlearn() -> dict[str, float]:
 def measure() -> list[Row]:
     peer = bnlearn()
     scale = geometric_mean(peer[name] / there for name, (_, there) in NETWORKS.items())
-    cpp = {name: scale * t for name, (t, _) in NETWORKS.items()}
-    cpp |= {name: scale * t for name, t in REAL.items()}
-    names = [*cpp, "semeion"]
-    native = ours(names)
-    child = [sys.executable, "-m", "benchmarks.peers", *names]
-    avx2 = json.loads(subprocess.check_output(child, cwd=ROOT, env=os.environ | _AVX2))
+    there = {name: seconds for name, (seconds, _) in NETWORKS.items()} | REAL | FURTHER
+    cpp = {name: scale * seconds for name, seconds in there.items()}
+    two, one = (in_child(__name__, NUMBA_NUM_THREADS=threads) for threads in "21")
+    avx2 = in_child(__name__, NUMBA_NUM_THREADS="2", **_AVX2)
 
-    def row(label: str, group: list[str]) -> Row:
-        def mean(values: dict[str, float]) -> float:
-            return geometric_mean(values[name] for name in group)
+    def row(label: str, *group: str) -> Row:
+        def mean(times: dict[str, float]) -> float:
+            return geometric_mean(times[name] for name in group)
 
-        def of(results: dict[str, dict[str, float]], key: str) -> float:
-            return mean({name: results[name][key] for name in group})
+        def lead(over: dict[str, float], times: dict[str, float]) -> str:
+            return ratio(mean(over) / mean(times)) if group[0] in over else ""
 
-        time, narrow, first = of(native, "time"), of(avx2, "time"), group[0]
         return {
             "Data": label,
-            "Time": duration(time),
-            "× bnlearn": f"{mean(peer) / time:.1f}" if first in peer else "",
-            "× C++": f"{mean(cpp) / time:.1f}" if first in cpp else "",
-            "Time, AVX2": duration(narrow),
-            "× C++, AVX2": f"{mean(cpp) / narrow:.1f}" if first in cpp else "",
-            "Traced": f"{of(native, 'traced') / time - 1:+.0%}" if first in REAL else "",
-            "Memory (MB)": f"{max(native[n]['memory'] for n in group):.0f}"
-            if first in REAL
-            else "",
+            "Two threads": duration(mean(two)),
+            "× C++": lead(cpp, two),
+            "× bnlearn": lead(peer, two),
+            "One thread": duration(mean(one)),
+            "× C++, one thread": lead(cpp, one),
+            "× C++, AVX2": lead(cpp, avx2),
         }
 
-    rows = []
-    for label, group in (("Networks", list(NETWORKS)), ("Real data", list(REAL))):
-        rows += [*(row(name, [name]) for name in group), row(f"**{label}**, geometric mean", group)]
-    return [*rows, row("semeion", ["semeion"])]
+    return [
+        row("**Nine network samples**, geometric mean", *NETWORKS),
+        row("**The six sets below**, geometric mean", *REAL),
+        *(row(name, name) for name in (*REAL, *FURTHER, "semeion")),
+    ]
 
 
 if __name__ == "__main__":
-    print(json.dumps(ours(sys.argv[1:], full=False)))
+    json.dump(ours(), sys.stdout)

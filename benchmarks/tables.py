@@ -1,12 +1,13 @@
-"""Seeded tables of each shape and kind, with a target `t` that has three parents and a child."""
+"""Seeded tables of each shape and kind, with a target `t`."""
 
 import numpy as np
 import pandas as pd
 
 
 def table(rows: int, columns: int, kind: str = "discrete", levels: int = 3) -> pd.DataFrame:
-    """Draw a sparse linear network. Unless `kind` is "numeric", cut each column into levels.
+    """Draw a sparse linear network, in which `t` has three parents and at least one child.
 
+    Unless `kind` is "numeric", each column is cut into levels.
     Children see only the levels, so the network stays sparse however many rows there are. With
     `kind="missing"`, a twentieth of the features' values are missing too.
     """
@@ -30,3 +31,12 @@ def table(rows: int, columns: int, kind: str = "discrete", levels: int = 3) -> p
     if levels > 10:
         return frame.astype("category").assign(t=frame.t * 3 // levels)
     return frame
+
+
+def questionnaire(rows: int, columns: int, points: int | None = None) -> pd.DataFrame:
+    """Draw one common factor plus noise for each column, perhaps cut into a scale of `points`."""
+    rng = np.random.default_rng(7)
+    values = rng.standard_normal((rows, 1)) + rng.standard_normal((rows, columns))
+    if points:
+        values = 1 + np.digitize(values, np.quantile(values, np.arange(1, points) / points))
+    return pd.DataFrame(values, columns=["t", *(f"x{j}" for j in range(1, columns))])

@@ -1,8 +1,11 @@
 """What the benchmarks share: clocks, child processes and the reference data."""
 
+import json
 import math
 import multiprocessing
 import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -52,6 +55,12 @@ def isolated(function: Callable[[], Any], limit: float) -> tuple[Any, float]:
         process.join()
 
 
+def in_child(module: str, **environment: str) -> Any:
+    """Run a module in a process of its own, and return the JSON that it prints."""
+    command = [sys.executable, "-m", module]
+    return json.loads(subprocess.check_output(command, cwd=ROOT, env=os.environ | environment))
+
+
 def memory(field: str = "VmHWM") -> float:
     """Read this process's peak, or present (`VmRSS`), memory in MB."""
     lines = Path("/proc/self/status").read_text(encoding="utf-8").splitlines()
@@ -63,3 +72,7 @@ def duration(seconds: float) -> str:
     if seconds < 0.1:
         return f"{seconds * 1000:.2g} ms" if seconds < 0.0995 else "0.1 s"
     return f"{seconds:.2g} s" if seconds < 10 else f"{seconds:.0f} s"
+
+
+def ratio(value: float) -> str:
+    return f"{value:.1f}" if value < 20 else f"{value:.0f}"

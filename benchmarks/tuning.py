@@ -1,5 +1,4 @@
-"""The whole k map against its allowance, which is two runs of DCMB at 1/1 plus 20 µs a cell, and
-one fit of SA-DCMB with naive Bayes.
+"""The whole k map beside one run of DCMB at 1/1, and one fit of SA-DCMB with naive Bayes.
 
 As `python -m benchmarks.tuning`, it measures SA-DCMB's accuracy or tests the conjectures about k.
 """
@@ -12,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 import mbcore
+from benchmarks.names import shuffled
 from benchmarks.timing import Row, best_time, duration, reference
 from mbcore.evaluation import k_surfaces
 from mbcore.evaluation.cross_validation import cross_validate
 
 SETS = ("leuk", "arcene", "prostate", "dexter", "madelon", "spambase")
-SAMPLES = (("lucas", 1000), ("alarm", 500), ("alarm", 5000), ("hepar2", 5000), ("pigs", 1000))
-PER_CELL = 20e-6
+SAMPLES = (("alarm", 5000), ("pigs", 1000))
 
 
 @cache
@@ -33,13 +32,16 @@ def measure() -> list[Row]:
         for name, rows in SAMPLES
     ]
     rows = []
-    for title, data, target in [*cases, *((name, real(name), "class") for name in SETS)]:
+    for title, data, target in [
+        *cases,
+        *((name, real(name), "class") for name in ("spambase", "prostate")),
+    ]:
         select = partial(mbcore.select, data, target)
         cells = len(mbcore.k_map(data, target))
         run, whole, tuned, folded = (
             best_time(work, repeats=9, budget=1)
             for work in (
-                partial(select, k_or=1, k_and=1),
+                partial(select, "dcmb", k_or=1, k_and=1),
                 partial(mbcore.k_map, data, target),
                 partial(select, "sa-dcmb"),
                 partial(select, "sa-dcmb", inner_folds=5),
@@ -51,7 +53,6 @@ def measure() -> list[Row]:
                 "Cells": f"{cells:,}",
                 "Run at 1/1": duration(run),
                 "Whole map": duration(whole),
-                "Share of allowance": f"{whole / (2 * run + PER_CELL * cells):.2f}",
                 "SA-DCMB": duration(tuned),
                 "With 5 inner folds": duration(folded),
             }
@@ -62,13 +63,18 @@ def measure() -> list[Row]:
 def accuracy(name: str, seeds: range, inner_folds: list[int]) -> dict[tuple[str, int], float]:
     """Return naive Bayes's mean test accuracy over the given folds, in %, by method and seed."""
     folds = np.loadtxt(reference() / "real" / f"{name}_folds.txt", dtype=int)
-    run = partial(cross_validate, real(name), "class", folds=folds)
-    found = {(f"DCMB {k_or}/0", 0): run(k_or=k_or).means["nb.accuracy"] for k_or in (0, 0.5)}
-    for inner, seed in product(inner_folds, seeds):
-        means = run("sa-dcmb", inner_folds=inner or None, seed=seed).means
-        found[f"{inner} inner folds" if inner else "SA-DCMB", seed] = means["nb.accuracy"]
-        if not inner:
-            found["best of three (optimistic)", seed] = max(means[f"nb.walk{n}"] for n in (1, 2, 3))
+    found = {}
+    for seed in seeds:
+        data, new = shuffled(real(name), seed)
+        run = partial(cross_validate, data, new["class"], folds=folds, classifiers=["nb"])
+        for k_or in (0, 0.5):
+            found[f"DCMB {k_or}/0", seed] = run("dcmb", k_or=k_or).means["nb.accuracy"]
+        for inner in inner_folds:
+            means = run("sa-dcmb", inner_folds=inner or None, seed=seed).means
+            found[f"{inner} inner folds" if inner else "SA-DCMB", seed] = means["nb.accuracy"]
+            if not inner:
+                walks = (means[f"nb.walk{n}"] for n in (1, 2, 3))
+                found["best of three (optimistic)", seed] = max(walks)
     return {key: 100 * value for key, value in found.items()}
 
 
@@ -76,7 +82,8 @@ def conjectures(name: str) -> dict[str, str]:
     """Return the lead of OR over AND with fewer rows than columns, and with the paper's sizes."""
     network = mbcore.load_network(name)
     sizes = (len(network.variables) * 3 // 4, *k_surfaces.SIZES, 20_000)
-    tested = k_surfaces.contests(list(k_surfaces.surfaces(network, sizes, range(10))))
+    samples = (shuffled(network.sample(n, seed), seed)[0] for n, seed in product(sizes, range(10)))
+    tested = k_surfaces.contests(list(map(k_surfaces.surface, samples)))
     cells = (f"{c.leads.mean():+.3f} ± {c.margin:.3f} {c.verdict}" for c in tested)
     return dict(zip(("¾ of the columns", *map(str, sizes[1:])), cells, strict=True))
 
