@@ -7,13 +7,14 @@ import sys
 from collections.abc import Sequence
 
 from mbcore import __version__
-from mbcore.commands import app, compare, course, reproduce, sample, select
+from mbcore.commands import app, causes, compare, course, reproduce, sample, select
 from mbcore.commands.output import printable
 from mbcore.errors import InputError, unknown
 
 COMMANDS = {
     "app": (app, "open the app in a browser"),
     "select": (select, "select features for a target in a table"),
+    "causes": (causes, "tell causes from effects, and find what is stable across environments"),
     "sample": (sample, "draw rows from a network"),
     "compare": (compare, "compare methods against a truth or by cross-validation"),
     "reproduce": (reproduce, "repeat the papers' experiments, as one HTML report"),
