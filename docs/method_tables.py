@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
 import mbcore
+from benchmarks.names import shuffled
 from mbcore.methods.registry import COMMON, METHODS, Method, Option, rivals
 from mbcore.networks.truth import mean_score
 
@@ -63,28 +65,33 @@ def from_registry() -> dict[str, str]:
     }
 
 
-def f1_scores(reference: Path) -> dict[str, list[float]]:
+def f1_scores(reference: Path, shuffle: bool) -> dict[str, list[float]]:
     """Return each causal method's mean F1 over all targets, for each of the nine samples."""
     scores: dict[str, list[float]] = {m.name: [] for m in (METHODS["dcmb"], *rivals.METHODS)}
-    for network, size in ((network, size) for network in NETWORKS for size in SIZES):
+    for seed, (network, size) in enumerate(product(NETWORKS, SIZES)):
         data = mbcore.read_table(reference / "networks" / f"{network}_{size}.txt")
         truth = mbcore.read_graph(reference / "networks" / f"{network}_graph.txt", data.names)
+        data = data.with_truth(truth)
+        if shuffle:
+            data, _ = shuffled(data, seed)
         for method, found in scores.items():
-            found.append(mean_score(mbcore.select_all(data, method), truth).f1)
+            found.append(mean_score(mbcore.select_all(data, method), data.truth).f1)
     return scores
 
 
-def from_scores(scores: dict[str, list[float]]) -> dict[str, str]:
+def from_scores(scores: dict[str, list[float]], as_named: dict[str, list[float]]) -> dict[str, str]:
     rows = [
         [
             METHODS[method].title,
-            *(" / ".join(f"{f1:.3f}" for f1 in found[i : i + 3]) for i in (0, 3, 6)),
+            *(f"{fmean(found[i::3]):.2f}" for i in range(len(SIZES))),
             f"{fmean(found):.3f}",
+            f"{fmean(as_named[method]):.3f}",
             f"{fmean(CAUSALFS[method]):.3f}" if method in CAUSALFS else "",
         ]
         for method, found in scores.items()
     ]
-    return {"f1": table(["Method", *map(str.title, NETWORKS), "Mean", "CausalFS"], rows)}
+    sizes = (f"{size:,} rows" for size in SIZES)
+    return {"f1": table(["Method", *sizes, "Mean", "Names as published", "CausalFS"], rows)}
 
 
 def refreshed(page: str, parts: dict[str, str]) -> str:
@@ -100,7 +107,7 @@ if __name__ == "__main__":
     parts = from_registry()
     folder = Path(os.environ.get("MBCORE_DATA", PAGE.parents[2] / "shared" / "data"))
     if folder.is_dir():
-        parts |= from_scores(f1_scores(folder))
+        parts |= from_scores(f1_scores(folder, shuffle=True), f1_scores(folder, shuffle=False))
     else:
         print(f"No reference data in {folder}, so the F1 table stays as it is. Set MBCORE_DATA.")
     PAGE.write_text(refreshed(PAGE.read_text("utf-8"), parts), "utf-8")
