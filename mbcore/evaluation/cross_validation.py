@@ -106,8 +106,14 @@ def prepared(data: Dataset, target: str, options: Mapping[str, Any]) -> Dataset:
     return prepare(data, target, **columns, **{k: options[k] for k in ARGUMENTS if k in options})
 
 
-def offered(data: Dataset, target: str, exclude: Any = (), keep: Any = ()) -> list[str]:
-    """List "all features": the columns that a method could select."""
+def all_features(result: Result) -> list[str]:
+    """List the columns from which a result was selected."""
+    data, encoding = result.data, result.problem.ci.encoding
+    in_use = [name for name in data.left_out if encoding.variable(name) is not None]
+    return _offered(data, result.target, (), [*result.kept, *in_use])
+
+
+def _offered(data: Dataset, target: str, exclude: Any, keep: Any) -> list[str]:
     exclude, keep = column_list(data, exclude), column_list(data, keep)
     barred = {target, *exclude, *data.roles.given, *data.left_out.keys() - keep}
     return [name for name in data.names if name not in barred]
@@ -151,7 +157,7 @@ def run_fold(holdout: Holdout, method: str, classifiers: Sequence[str], /, **opt
     if method == "constant":
         return _scored(holdout, [], classifiers)
     if method == "all":
-        every = offered(data, target, options.get("exclude"), options.get("keep"))
+        every = _offered(data, target, options.get("exclude"), options.get("keep"))
         return _scored(holdout, every, classifiers)
     rows = holdout.training
     with clock.Stopwatch() as selecting:

@@ -13,9 +13,10 @@ from mbcore.data.survival import kaplan_meier
 from mbcore.prediction.folds import cases
 from mbcore.words import brief
 
-GAP = "missing"
+GAP = "gap"
 MOST_FEATURES, MOST_CLASSES = 24, 5
 _MOST_BANDS, _MOST_LEVELS, _MOST_CURVES = 12, 24, 4
+_MOST_TELLING = 6
 _FEWEST_ROWS = 5
 """A point, or the tail of a curve, is left out if it rests on fewer."""
 _PARTNERS = 12
@@ -53,6 +54,8 @@ class Response(NamedTuple):
     """The least and the greatest of `x`, in writing."""
     partner: str | None = None
     """The feature that parts the lines, where this one tells little without it."""
+    levels: int = 0
+    """For a category with no order, how many levels it has. The most telling are shown."""
 
 
 class Responses(NamedTuple):
@@ -105,8 +108,10 @@ def responses(data: Dataset, target: str, features: Sequence[str]) -> Responses:
     case, found = np.unique(cases(data), return_inverse=True)[1], {}
     for name in each:
         bands = _bands(data, name, count, _MOST_LEVELS)
+        levels = 0
         if bands.values is None and len(bands.labels) > 2 and not _in_order(bands.labels):
-            bands = _by_mean(bands, first)
+            bands = _bands(data, name, count, data.n_rows)
+            levels, bands = len(bands.labels), _most_telling(bands, first)
         partner = _partner(first, bands, {n: h for n, h in halves.items() if n != name})
         if partner is None:
             lines = [_line(label, y, bands, case) for label, y in outcomes.items()]
@@ -116,7 +121,7 @@ def responses(data: Dataset, target: str, features: Sequence[str]) -> Responses:
                 for i, label in enumerate(halves[partner].labels)
             ]
         found[name] = Response(
-            bands.labels, bands.values, lines, _ends(data, name, bands.values), partner
+            bands.labels, bands.values, lines, _ends(data, name, bands.values), partner, levels
         )
     return Responses(measure, shares, float(first.mean()) if len(outcomes) == 1 else None, found)
 
@@ -159,7 +164,7 @@ def _ranges(data: Dataset, name: str, count: int, most_values: int) -> Bands:
     parts = [np.sort(values[places == i]) for i in range(places.max(initial=-1) + 1)]
     codes = np.full(len(column), MISSING)
     codes[known] = places
-    labels = [" to ".join(dict.fromkeys(_written(data, name, part[[0, -1]]))) for part in parts]
+    labels = ["–".join(dict.fromkeys(_written(data, name, part[[0, -1]]))) for part in parts]
     return Bands(codes, labels, np.array([part[len(part) // 2] for part in parts]))
 
 
@@ -167,7 +172,8 @@ def _written(data: Dataset, name: str, values: np.ndarray) -> list[str]:
     """Write some values of a numeric column briefly."""
     if name in data.dates:
         return [str(np.datetime64(int(day), "D")) for day in values]
-    spread = np.nanstd(data.column(name))
+    least, low, high, most = np.nanquantile(data.column(name), [0, 0.1, 0.9, 1]) / 3
+    spread = high - low or most - least
     return [brief(value, spread) for value in values]
 
 
@@ -187,14 +193,18 @@ def _levels(data: Dataset, name: str, most: int) -> Bands:
 
 def _in_order(labels: list[str]) -> bool:
     """Say whether levels have an order of their own, as grades and dates do."""
-    return all(label[:1].isdigit() or label[:1] in "-<>" or label == GAP for label in labels)
+    return all(label.removeprefix("-")[:1].isdigit() or label == GAP for label in labels)
 
 
-def _by_mean(bands: Bands, y: np.ndarray) -> Bands:
+def _most_telling(bands: Bands, y: np.ndarray) -> Bands:
+    """Keep the levels that account for most of the target's variation, highest mean first."""
     sums, counts = _totals(y, bands.codes, len(bands.labels))
-    order = np.argsort(sums / counts, kind="stable")
-    places = np.append(order.argsort(), MISSING)
-    return Bands(places[bands.codes], [bands.labels[i] for i in order], None)
+    told = (sums - counts * y.mean()) ** 2 / counts * (counts >= _FEWEST_ROWS)
+    kept = np.argsort(-told, kind="stable")[:_MOST_TELLING]
+    kept = kept[np.argsort(-sums[kept] / counts[kept], kind="stable")]
+    places = np.full(len(counts) + 1, MISSING)
+    places[kept] = np.arange(len(kept))
+    return Bands(places[bands.codes], [bands.labels[i] for i in kept], None)
 
 
 def _halves(data: Dataset, name: str) -> Bands:

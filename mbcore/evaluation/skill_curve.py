@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mbcore import progress
-from mbcore.evaluation.cross_validation import offered
+from mbcore.evaluation.cross_validation import all_features
 from mbcore.evaluation.shortlist import ranks, shortlist
 from mbcore.evaluation.stability import repeated
 from mbcore.evaluation.trust import MOST_SCORED_ROWS, check_assessable
+from mbcore.evaluation.verdict import SLIGHT, shortfall
 from mbcore.prediction.classifiers import holdouts
 from mbcore.prediction.folds import splits, subsamples
 from mbcore.prediction.scores import Estimate, Score, estimate, lead, skill, skill_name
@@ -41,6 +42,8 @@ class SkillCurve:
     n_features: int
     enough: int
     """The shortest length that does about as well as the best."""
+    wanting: frozenset[int]
+    """The lengths that do clearly, and more than slightly, worse than all the features."""
     folds: int
     sample: int | None
     """How many rows took part, if the table is so long that they are a sample."""
@@ -75,7 +78,7 @@ def skill_curve(result: Result, also: int = 0) -> SkillCurve:
     data, target, seed = result.data, result.target, result.settings["seed"]
     if data.n_rows > MOST_SCORED_ROWS:
         data = data.take(next(subsamples(data, target, 1, MOST_SCORED_ROWS / data.n_rows, seed)))
-    every = offered(data, target, keep=result.kept)
+    every = all_features(result)
     points: dict[int, list[Score]] = {length: [] for length in lengths(result, also)}
     everything = []
     for holdout in holdouts(data, target, splits(data, target, seed=seed), seed):
@@ -94,6 +97,9 @@ def skill_curve(result: Result, also: int = 0) -> SkillCurve:
         estimate(everything),
         len(every),
         _enough(points),
+        frozenset(
+            n for n, folds in points.items() if shortfall(folds, everything, points[0]) >= SLIGHT
+        ),
         len(everything),
         data.n_rows if data.n_rows < result.data.n_rows else None,
     )

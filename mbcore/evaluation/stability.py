@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from mbcore import progress
@@ -19,10 +20,10 @@ SHARE = 2 / 3
 dependence to a test."""
 
 
-def selection_frequency(
+def selection_frequencies(
     result: Result, subsamples: int, length: int | None = None
-) -> dict[str, float]:
-    """Return the share of subsamples that select each feature, commonest first.
+) -> Iterator[dict[str, float]]:
+    """Select on subsamples, and after each say what share so far have selected each feature.
 
     Where a subsample cannot tell two columns apart, selecting one counts for both.
 
@@ -35,17 +36,17 @@ def selection_frequency(
     length : int, optional
         Where each subsample's list is cut, as by `shortlist`.
 
-    Returns
-    -------
+    Yields
+    ------
     dict of str to float
-        Only the features that were selected at least once.
+        The features that were selected at least once, commonest first.
     """
     data, counts = result.data, Counter[str]()
     parts = folds.subsamples(data, result.target, subsamples, SHARE, result.settings["seed"])
-    for _ in progress.steps(range(subsamples), "Selecting on subsamples"):
+    for done in progress.steps(range(1, subsamples + 1), "Selecting on subsamples"):
         if again := repeated(result, data.take(next(parts))):
             counts.update(_with_copies(again, features(again, length)))
-    return {name: count / subsamples for name, count in counts.most_common()}
+        yield {name: count / done for name, count in counts.most_common()}
 
 
 def repeated(result: Result, part: Dataset) -> Result | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING
@@ -15,9 +15,9 @@ import pandas as pd
 from mbcore import progress
 from mbcore.errors import InputError
 from mbcore.evaluation import shortlist
-from mbcore.evaluation.cross_validation import BASELINES, check_classifiers, offered, prepared
-from mbcore.evaluation.effects import effects
-from mbcore.evaluation.stability import repeated, selection_frequency
+from mbcore.evaluation.cross_validation import BASELINES, all_features, check_classifiers, prepared
+from mbcore.evaluation.effects import Effect, effects
+from mbcore.evaluation.stability import repeated, selection_frequencies
 from mbcore.evaluation.verdict import prediction_verdict
 from mbcore.options import Option
 from mbcore.prediction import folds as folding
@@ -42,6 +42,7 @@ MODELS = ("nb", "knn", "boosted")
 """The first adds the features' effects up; the others can follow curves and interactions."""
 MOST_SCORED_ROWS = 20_000
 """Models are fitted and scored on a sample of about this many rows. Selection uses them all."""
+_AT_A_TIME = 5
 _OFTEN = 0.25
 _FEWEST_ROWS = 20
 _SUBSAMPLES = Option("subsamples", int, 30, "", 2, 10_000)
@@ -75,11 +76,15 @@ class Trust:
         if not len(chosen := self.features["frequency"].dropna()):
             return self.prediction
         steady, kept = (chosen >= STEADY).sum(), len(self.features) - len(chosen)
-        besides = f" besides the {kept:,} that you kept" if kept else ""
-        return (
-            f"{self.prediction} Of the {len(chosen):,} selected{besides}, {steady:,} "
-            f"{'is' if steady == 1 else 'are'} chosen again in at least {STEADY:.0%} of subsamples."
-        )
+        besides = f", not counting the {kept:,} that you kept" if kept else ""
+        if len(chosen) == 1:
+            subject = f"The one selected is{' not' * (not steady)}"
+        else:
+            subject = (
+                f"Of the {len(chosen):,} selected, {steady:,} {'is' if steady == 1 else 'are'}"
+            )
+        again = f"chosen again in at least {STEADY:.0%} of subsamples"
+        return f"{self.prediction} {subject} {again}{besides}."
 
     def __repr__(self) -> str:
         features = self.features.assign(stand_ins=self.features["stand_ins"].map(listed))
@@ -122,28 +127,44 @@ def assess(
     >>> float(trust.features.loc["Smoking", "frequency"])
     1.0
     """
+    *_, last = assessments(result, subsamples, folds, classifiers, length)
+    return last
+
+
+def assessments(
+    result: Result,
+    subsamples: int = 30,
+    folds: Folds = 5,
+    classifiers: Sequence[str] = MODELS,
+    length: int | None = None,
+) -> Iterator[Trust]:
+    """Do what `assess` does, and yield the assessment so far after every few subsamples."""
     subsamples, models = _SUBSAMPLES.check(subsamples), check_classifiers(classifiers) or MODELS
     check_assessable(result)
-    names = shortlist.features(result, length)
-    runs, frequency = (
-        _cross_validate(result, folds, models, length),
-        selection_frequency(result, subsamples, length),
-    )
-    found, roles = effects(result, names), result.roles
-    frequency |= dict.fromkeys(result.kept, math.nan)
+    names, runs = shortlist.features(result, length), _cross_validate(result, folds, models, length)
+    figure, each_fold = skill_name(result.data, result.target), next(iter(runs.values()))
+    best = [_best(runs, run, figure) for run in dict.fromkeys(run for run, _ in runs)]
+    prediction = prediction_verdict(*best, figure=figure, roles=result.data.roles, empty=not names)
+    held_out = _table(runs), list(each_fold[0][1]), prediction, len(each_fold)
+
+    found = effects(result, names)
+    for done, frequency in enumerate(selection_frequencies(result, subsamples, length), 1):
+        if done % _AT_A_TIME == 0 or done == subsamples:
+            yield Trust(*_stability(result, found, frequency), *held_out, done)
+
+
+def _stability(
+    result: Result, found: dict[str, Effect], frequency: dict[str, float]
+) -> tuple[pd.DataFrame, dict[str, float]]:
+    """Return `Trust.features` and `Trust.others`."""
+    frequency, roles = frequency | dict.fromkeys(result.kept, math.nan), result.roles
     features = pd.DataFrame(
         [(roles.get(n, "selected"), frequency.get(n, 0.0), *effect) for n, effect in found.items()],
         index=pd.Index(list(found), name="feature"),
         columns=["role", "frequency", "effect_alone", "effect", "stand_ins"],
     ).sort_values(["frequency", "effect"], ascending=False)
     covered = {*found, *(name for effect in found.values() for name in effect.stand_ins)}
-    others = {name: f for name, f in frequency.items() if f >= _OFTEN and name not in covered}
-
-    figure, each_fold = skill_name(result.data, result.target), next(iter(runs.values()))
-    best = [_best(runs, run, figure) for run in dict.fromkeys(run for run, _ in runs)]
-    prediction = prediction_verdict(*best, figure=figure, roles=result.data.roles, empty=not names)
-    figures = list(each_fold[0][1])
-    return Trust(features, others, _table(runs), figures, prediction, len(each_fold), subsamples)
+    return features, {n: f for n, f in frequency.items() if f >= _OFTEN and n not in covered}
 
 
 def _cross_validate(
@@ -151,10 +172,7 @@ def _cross_validate(
 ) -> _Runs:
     """Select without each fold, and score that selection, all features and a guess on it."""
     data, target, seed = result.data, result.target, result.settings["seed"]
-    every, guess = (
-        offered(data, target, keep=result.kept),
-        PAST if data.roles.given else BASELINES["constant"],
-    )
+    every, guess = all_features(result), PAST if data.roles.given else BASELINES["constant"]
     sample = np.ones(data.n_rows, dtype=bool)
     if data.n_rows >= 2 * MOST_SCORED_ROWS:
         (rows,) = folding.subsamples(data, target, 1, MOST_SCORED_ROWS / data.n_rows, seed ^ 1)

@@ -16,7 +16,9 @@ FIGURES = {
     "accuracy": "accuracy",
     "balanced": "balanced accuracy",
 }
-_SLIGHT, _FAR = 0.05, 0.3
+_WORTH_HAVING = 0.05
+"""A lead of this size is worth having, even where the rows are too few to be sure of it."""
+SLIGHT, _FAR = 0.05, 0.3
 """The shares of all features' lead over a guess at which a loss is no longer slight, and is far."""
 
 
@@ -47,14 +49,30 @@ def prediction_verdict(
         both = f"{name} {ours:z.3f} against {theirs:z.3f}"
         return f"{opening} better than {floor}, and {like} ({both})."
     advice = "" if empty else ", so do not rely on the list"
-    first = f"{opening} hardly better than {floor}, if at all ({name} {ours:z.3f}){advice}."
+    unclear = lead(selected, guess).mean > _WORTH_HAVING
+    how = (
+        f"not clearly better than {floor}" if unclear else f"hardly better than {floor}, if at all"
+    )
+    first = f"{opening} {how} ({name} {ours:z.3f}){advice}."
     if compared(every, guess) > 0:
         return f"{first} It does {like} ({name} {theirs:z.3f})."
-    return f"{first} All features together show no skill either."
+    return f"{first} All features together show no clear skill either."
+
+
+def shortfall(selected: Sequence[Score], every: Sequence[Score], guess: Sequence[Score]) -> float:
+    """Return the share of all features' lead over a guess that a list clearly lacks, or else 0."""
+    if compared(selected, every) >= 0 or (whole := lead(every, guess).mean) <= 0:
+        return 0.0
+    return lead(every, selected).mean / whole
 
 
 def _beside_all(selected: Sequence[Score], every: Sequence[Score], guess: Sequence[Score]) -> str:
-    if (side := compared(selected, every)) >= 0:
-        return "better than" if side else "about as well as"
-    lost, whole = lead(every, selected).mean, lead(every, guess).mean
-    return f"{'far ' if lost > _FAR * whole else 'slightly ' * (lost < _SLIGHT * whole)}worse than"
+    if not (lost := shortfall(selected, every, guess)):
+        if compared(selected, every) > 0:
+            return "better than"
+        return (
+            "perhaps worse than"
+            if lead(every, selected).mean > _WORTH_HAVING
+            else "about as well as"
+        )
+    return f"{'far ' if lost > _FAR else 'slightly ' * (lost < SLIGHT)}worse than"

@@ -12,7 +12,7 @@ from mbcore.data.batches import batches
 from mbcore.data.dataset import Dataset
 from mbcore.prediction.classifiers import Holdout
 
-_ERRORS, _LEAST = 3, 0.005
+_ERRORS, _LEAST = 3, 0.002
 """A difference is clear beyond so many standard errors, and this size."""
 
 
@@ -98,7 +98,9 @@ def compared(ours: Sequence[Score], theirs: Sequence[Score]) -> int:
     mean, error = estimate(gaps)
     if all(gap.value * mean > 0 for gap in gaps):
         error = _error_from_cases(gaps)
-    return int(math.copysign(1, mean)) if abs(mean) > max(_ERRORS * error, _LEAST) else 0
+    cases = sum(len(gap.influence) - 1 for gap in gaps)
+    errors = _ERRORS + (_ERRORS**3 + _ERRORS) / (4 * max(cases, 1))  # Student's t, to first order.
+    return int(math.copysign(1, mean)) if abs(mean) > max(errors * error, _LEAST) else 0
 
 
 def _known(folds: Sequence[Score]) -> list[Score]:
@@ -149,8 +151,11 @@ def _auc(positive: np.ndarray, chance: np.ndarray) -> tuple[float, np.ndarray]:
         right[side] = (
             (others.searchsorted(own) + others.searchsorted(own, "right")) / 2 / len(others)
         )
-    value = right[positive].mean()
-    return value, (right - value) / np.where(positive, positive.sum(), (~positive).sum())
+    value, alike = right[positive].mean(), np.where(positive, positive.sum(), (~positive).sum())
+    # A row that is alone in its class cannot vouch for itself, so it is set against chance.
+    return value, np.where(alike > 1, right - value, right - 0.5) / np.sqrt(
+        alike * (alike - 1).clip(1)
+    )
 
 
 def _concordance(time: np.ndarray, event: np.ndarray, risk: np.ndarray) -> tuple[float, np.ndarray]:
@@ -167,4 +172,5 @@ def _concordance(time: np.ndarray, event: np.ndarray, risk: np.ndarray) -> tuple
     if not pairs.any():
         return math.nan, pairs
     value = right.sum() / pairs.sum()
-    return value, 2 * (right - value * pairs) / pairs.sum()
+    centre = value if len(events) > 1 else 0.5  # As for a lone row in `_auc`.
+    return value, 2 * (right - centre * pairs) / pairs.sum()

@@ -19,6 +19,8 @@ from mbcore.reproduction import published
 from mbcore.reproduction.plan import Plan
 
 CLASSIFIERS = ("nb", "knn")
+_PLAIN = {"groups": False, "time": False}
+"""The papers take every row as an independent case."""
 MICI_CLASSIFIERS = ("knn", "nb", "tree", "svm", "mlp")
 TIMED_TARGETS = 37
 _PAPERS = {"test": "g2"}
@@ -98,7 +100,9 @@ def _real(plan: Plan) -> Comparison | None:
         if (data := plan.table(name)) is None:
             continue
         given = plan.file(f"real/{name}_folds.txt")
-        source = Source(name, data, ("class",), folds=read_folds(given) if given else None)
+        source = Source(
+            name, data, ("class",), folds=read_folds(given) if given else None, roles=_PLAIN
+        )
         fixed = [*published.methods("IV")[:-1], "dcmb", "fcbf"]
         contenders = [Contender(method) for method in fixed]
         contenders += [
@@ -135,7 +139,7 @@ def _mici(plan: Plan) -> Comparison:
             if name in bundled_tables.TABLES
             else plan.table(name)
         ) is not None:
-            source = Source(name, data, data.names[-1:])
+            source = Source(name, data, data.names[-1:], roles=_PLAIN)
             experiment = Experiment([source], contenders, MICI_CLASSIFIERS, plan.mici_folds)
             parts.append(plan.run(f"mici-{name}", experiment))
     return Comparison.joined(parts)

@@ -135,7 +135,7 @@ def _data(result: Result, origin: Origin | None) -> str:
     source, data = result.problem.source, result.data
     size = f"{source.n_rows:,} rows and {len(source.names):,} columns"
     columns = defaultdict(list)
-    if result.problem.ci.encoding.test.reads_rows:
+    if METHODS[result.method].encoded and result.problem.ci.encoding.test.reads_rows:
         done = treatments(result.problem.ci.encoding, result.target)
         for name, treatment in zip(data.names, done, strict=True):
             columns[treatment].append(name)

@@ -6,7 +6,7 @@ import html
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from mbcore.evaluation.cross_validation import offered
+from mbcore.evaluation.cross_validation import all_features
 from mbcore.methods.registry import METHODS
 from mbcore.view.graph.blanket import MOST, Blanket
 from mbcore.view.vocabulary import MARKS
@@ -38,7 +38,7 @@ def headline(blanket: Blanket, names: Names = listed, cut: int | None = None) ->
     if not selected:
         parts = [f"{method} selects nothing.", _why_empty(blanket, target)]
     elif true is None:
-        n_features = len(offered(result.data, result.target, keep=result.kept))
+        n_features = len(all_features(result))
         parts = [f"{method} selects {len(selected):,} of {n_features:,} features for {target}."]
     elif true == set(selected):
         parts = [f"{method} finds exactly the true blanket."]

@@ -8,6 +8,10 @@ LUCAS = mbcore.load_network("lucas")
 BLANKET = set(LUCAS.blanket("Lung_cancer"))
 
 
+def members(app):
+    return {row.get_attribute("data-member") for row in app.page.locator("[data-member]").all()}
+
+
 def test_the_app_opens_on_a_correction_that_the_slider_undoes(app):
     app.open()
     assert app.nodes("correct") == BLANKET
@@ -59,24 +63,24 @@ def test_alarm_agrees_with_the_library(visitor):
 def test_an_upload_is_its_owner_s_alone_and_its_link_asks_for_the_file(visitor):
     frame = LUCAS.sample(3000, 1).to_frame()
     table = frame.to_csv(index=False)
-    expected = set(mbcore.select(frame, "Lung_cancer", "dcmb").selected)
+    expected = set(mbcore.select(frame, "Lung_cancer").selected)
     owner = visitor().open()
     owner.upload("study.csv", table)
     owner.choose("Target", "Lung_cancer")
-    assert owner.nodes("neighbour") | owner.nodes("spouse") == expected
+    assert members(owner) == expected
 
     owner.upload("empty.csv", "")
     assert "could not be read" in owner.main.get_by_role("alert").first.inner_text()
-    assert owner.nodes("neighbour") | owner.nodes("spouse") == expected
+    assert members(owner) == expected
 
     guest = visitor().visit(owner.page.url)
     assert "made with an uploaded table" in guest.main.inner_text()
     guest.upload("study.csv", table.replace("yes", "no", 1))
     assert "not the file" in guest.main.inner_text()
-    assert not guest.page.locator(".mb-node").count()
+    assert not members(guest)
     guest.upload("renamed.csv", table)
-    assert guest.nodes("target") == {"Lung_cancer"}
-    assert guest.nodes("neighbour") | guest.nodes("spouse") == expected
+    assert "blanket of Lung_cancer" in guest.main.inner_text()
+    assert members(guest) == expected
 
 
 def test_mici_draws_the_equivalence_class_of_the_public_lucas_sample(app, reference):
@@ -95,3 +99,12 @@ def test_an_opened_tab_comes_into_view_under_the_navigation(app):
     app.open().press("About", role="tab")
     expect(app.main.get_by_text("Causality Workbench")).to_be_in_viewport(ratio=1)
     expect(app.page.locator(".st-key-nav")).to_be_in_viewport(ratio=0.9)
+
+
+def test_why_keeps_its_variable_and_its_label_follows_the_result(app):
+    app.open(seed=64, k_or=0, k_and=0.5, tab="Why")
+    box = app.main.get_by_role("combobox", name="Why is it in, or out?")
+    expect(box).to_have_value("Fatigue (false negative)")
+
+    app.slide("k_or", "End")
+    expect(box).to_have_value("Fatigue (neighbour, correct, recovered by OR)")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import mbcore
 from mbcore.view.export import KINDS
+from tests.browser.test_explore import members
 
 
 def test_an_upload_is_assessed_and_taken_away(app, tmp_path, monkeypatch):
@@ -13,7 +14,7 @@ def test_an_upload_is_assessed_and_taken_away(app, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     frame.to_csv("study.csv", index=False)
     app.open().upload("study.csv", Path("study.csv").read_bytes())
-    drawn = app.nodes()
+    drawn = members(app)
 
     app.press("Trust", role="tab")
     assert "better than a constant guess" in app.main.inner_text()
@@ -26,8 +27,8 @@ def test_an_upload_is_assessed_and_taken_away(app, tmp_path, monkeypatch):
             app.main.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).click()
         files[kind] = download.value.path()
 
-    assert (app.runs, app.nodes()) == (runs, drawn)
-    assert {*runpy.run_path(files["code"])["result"].selected, "target"} == drawn
+    assert (app.runs, members(app)) == (runs, drawn)
+    assert {*runpy.run_path(files["code"])["result"].selected} == drawn
     assert "Balanced accuracy" in files["report"].read_text(encoding="utf-8")
     assert all(b"Genetics" in path.read_bytes() for path in files.values())
     assert app.problems() == []

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from sklearn.metrics import roc_auc_score
 
 import mbcore
 from mbcore.evaluation import trust as module
@@ -100,7 +101,7 @@ def test_an_empty_list_and_a_leak_can_be_assessed():
     empty = assess(mbcore.select(frame[["idle", "y"]], "y", "dcmb"), subsamples=2)
     leaked = assess(mbcore.select(frame, "y", "dcmb"), subsamples=2)
 
-    assert (len(empty.features), "no skill" in str(empty)) == (0, True)
+    assert (len(empty.features), "no clear skill" in str(empty)) == (0, True)
     assert leaked.features.loc["leak", "effect"] == 1
 
 
@@ -116,3 +117,103 @@ def test_rows_in_which_a_kept_column_repeats_the_target_still_count():
 
     trust = assess(result, subsamples=2)
     assert trust.accuracy.loc[(SELECTED, "naive Bayes"), "accuracy"] > 0.95
+
+
+def noise(rng, rows, columns, prefix="x"):
+    return pd.DataFrame(rng.normal(size=(rows, columns))).add_prefix(prefix)
+
+
+def test_a_right_list_is_endorsed_though_the_event_is_too_rare_for_accuracy():
+    rng = np.random.default_rng(1)
+    x = noise(rng, 5000, 4)
+    odds = np.exp(0.8 * x.x0 - 0.6 * x.x1 - 4.4)
+    y = rng.random(5000) < odds / (1 + odds)
+
+    trust = assess(mbcore.select(x.assign(y=y), "y", "dcmb"), subsamples=2)
+
+    best = trust.accuracy.loc[SELECTED, "boosted trees"]
+    assert best.auc == pytest.approx(roc_auc_score(y, odds), abs=0.04)
+    assert best.balanced == pytest.approx(0.5, abs=0.02)
+    assert "better than a constant guess, and about as well as all" in trust.verdict
+
+
+def test_a_list_that_misses_an_interaction_is_far_worse_than_all_features():
+    rng = np.random.default_rng(1)
+    x = noise(rng, 1500, 12)
+    table = x.assign(y=x.x0 + 2 * x.x1 * x.x2 + rng.normal(0, 0.5, 1500))
+
+    result = mbcore.select(table, "y", "lasso", n_features=1)
+
+    assert result.selected == ["x0"]
+    assert "far worse than all features" in assess(result, subsamples=2).verdict
+
+
+def test_a_kept_column_is_marked_and_not_counted_as_stable():
+    trust = assess(mbcore.select(linear(), "y", "dcmb", keep=["idle"]), subsamples=4)
+
+    assert trust.features.loc["idle", "role"] == "kept"
+    assert np.isnan(trust.features.loc["idle", "frequency"])
+    assert (
+        "Of the 2 selected" in trust.verdict and "not counting the 1 that you kept" in trust.verdict
+    )
+
+
+def patients(rng):
+    patient = np.arange(600) // 10
+    x = noise(rng, 60, 3).iloc[patient].reset_index(drop=True)
+    y = 2 * x.x0 + rng.normal(size=60)[patient] + rng.normal(0, 0.3, 600)
+    return x.assign(patient=patient, y=y), {"groups": "patient"}
+
+
+def repeats(rng):
+    x = noise(rng, 100, 3)
+    return pd.concat([x.assign(y=2 * x.x0 + rng.normal(size=100))] * 10), {}
+
+
+def walks(rng):
+    x = noise(rng, 300, 3).cumsum()
+    return x.assign(y=x.x0 + rng.normal(size=300).cumsum()), {"time": True}
+
+
+def lives(rng):
+    """Follow-up ends on one day for all, so a censored time follows from the entry, x1."""
+    x = noise(rng, 800, 3).assign(x1=rng.uniform(0, 9, 800))
+    life = rng.exponential(8 * np.exp(-x.x0))
+    return x.assign(died=life < 10 - x.x1, y=np.minimum(life, 10 - x.x1)), {"event": "died"}
+
+
+@pytest.mark.parametrize("case", [patients, repeats, walks, lives])
+def test_dependent_rows_show_skill_only_with_the_true_feature(case):
+    """Keeping the other columns forces the models to try them."""
+    table, roles = case(np.random.default_rng(2))
+    real, null = (
+        assess(mbcore.select(table, "y", "dcmb", **roles, **columns), subsamples=2).verdict
+        for columns in ({}, {"exclude": ["x0"], "keep": ["x1", "x2"]})
+    )
+
+    assert "do not rely" not in real
+    assert "do not rely" in null and "no clear skill either" in null
+
+
+def test_cross_validation_keeps_groups_whole_unless_told_not_to():
+    table = patients(np.random.default_rng(0))[0].drop(columns="x0")
+    honest, fooled = (
+        cross_validate(table, "y", "all", classifiers=["knn"], groups=groups).means["knn.r2"]
+        for groups in ("patient", False)
+    )
+    assert honest < 0.1 and fooled > 0.7
+
+
+def test_three_events_are_never_enough_to_endorse_a_list():
+    for seed in range(10):
+        table = noise(np.random.default_rng(seed), 200, 1).assign(y=np.arange(200) % 70 == 3)
+        trust = assess(
+            mbcore.select(table, "y", "iamb", keep=["x0"]), subsamples=2, classifiers="nb"
+        )
+        assert "do not rely" in trust.verdict
+
+
+def test_folds_can_be_given_for_every_row_though_some_lack_the_target():
+    frame = linear().assign(y=lambda f: f.y.where(f.index % 7 > 0))
+    trust = assess(mbcore.select(frame, "y", "dcmb"), subsamples=2, folds=np.arange(600) % 3)
+    assert trust.folds == 3 and "better than a constant guess, and" in trust.verdict

@@ -10,6 +10,8 @@ import pandas as pd
 import pytest
 
 import mbcore
+from mbcore.evaluation.shortlist import shortlist
+from mbcore.evaluation.trust import assess
 from mbcore.networks.editor import EXAMPLE
 from mbcore.view import script
 from mbcore.view.export import KINDS, csv_bytes, export, file_name
@@ -182,3 +184,38 @@ def test_the_report_warns_of_a_leak_and_calls_the_target_no_copy():
 
     assert "all but determining mpg: litres" in leaky and "leak" not in clean
     assert "a copy of mpg" in leaky and "a copy of litres" not in leaky
+
+
+def test_with_no_true_graph_every_arrow_says_what_it_assumes(result):
+    known = mbcore.select(LUCAS.sample(4000, 0), "Lung_cancer", "dcmb")
+    for kind in ("svg", "dot", "graphml", "report"):
+        ours, theirs = (export(found, kind, trust=False).decode() for found in (result, known))
+        assert "not facts" in ours and "not facts" not in theirs
+
+
+def test_a_cut_list_is_what_every_table_and_the_code_give(tmp_path, monkeypatch, capsys):
+    result = mbcore.select(LUCAS.sample(2000, 0).to_frame(), "Lung_cancer", "dcmb")
+    first = shortlist(result, 2).features
+    monkeypatch.chdir(tmp_path)
+    result.data.to_frame().to_csv("table.csv", index=False)
+
+    exec(export(result, "code", length=2).decode(), {})
+
+    assert capsys.readouterr().out.splitlines()[-1] == str(first)
+    assert len(cells(export(result, "list", length=2))) == 3
+    assert len(cells(export(result, "table", length=2))[0]) == 3
+    report = export(result, "report", trust=False, length=2).decode()
+    assert report.count("data-member") == 2 and "You cut the list to 2." in report
+
+
+def test_roles_are_stated_in_the_report_and_their_columns_stay_in_the_table():
+    x, luck, other = np.random.default_rng(0).normal(size=(3, 300))
+    frame = pd.DataFrame({"ward": np.arange(300) // 5, "x": x, "other": other, "died": luck < 1})
+    frame["days"] = np.exp(np.roll(luck, 1) / 2 - x)
+    found = mbcore.select(frame, "days", "dcmb", groups="ward", event="died")
+
+    text = Page(export(found, "report", trust=assess(found, subsamples=2))).text
+
+    assert all(sentence in text for sentence in found.data.roles.sentences)
+    assert "Concordance on unseen groups" in text and "Share without the event" in text
+    assert {*cells(export(found, "table"))[0]} == {"ward", "died", "x", "days"}

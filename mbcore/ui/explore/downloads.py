@@ -70,7 +70,7 @@ def panel(choice: Choice, result: Result) -> None:
             assessed = True
         found = assessed and work.run(
             "Drawing up the report",
-            (choice.key, length),
+            (choice.key, length, assessed is True or assessed.subsamples),
             lambda: review(result, assessed, length),
             shared=not choice.private,
         )

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from mbcore.evaluation.cross_validation import all_features
 from mbcore.methods.registry import METHODS
 from mbcore.result import Result
-from mbcore.ui.data import columns
-from mbcore.ui.explore import analyst, downloads, probabilities, roles, trust, why
+from mbcore.ui.data import columns, roles
+from mbcore.ui.explore import analyst, downloads, probabilities, trust, why
 from mbcore.ui.shell import controls, frame, graphs, k_sliders, navigation, state, text, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.ui.shell.settings import Settings
@@ -49,15 +50,15 @@ class Layout(NamedTuple):
 def header(choice: Choice, blanket: Blanket) -> Layout:
     """Draw the title, the scores, the sentence, and what a reader must know of the table."""
     result, network = blanket.result, True
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="title"):
+    with st.container(horizontal=True, vertical_alignment="center", key="title"):
         title = summary.title(choice.method, choice.target)
         frame.heading(title, f"{choice.title}, {choice.dataset.n_rows:,} rows")
         if blanket.truth:
             frame.figures(summary.figures(blanket))
         else:
             network = controls.switch("picture", "Picture", _PICTURES) == "network"
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="sentence"):
-        why_this = f" :gray[{text.plain(choice.automatic)}]" if choice.automatic else ""
+    with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
+        why_this = f" :small[{text.plain(choice.automatic)}]" if choice.automatic else ""
         headline = summary.headline(blanket, text.names, analyst.cut(result))
         st.markdown(headline + why_this, width="stretch")
         reach = graphs.reach(blanket.truth, choice.target) if blanket.truth else 0
@@ -66,7 +67,7 @@ def header(choice: Choice, blanket: Blanket) -> Layout:
             st.button("Undo the cut", on_click=analyst.cut_at, args=(result, None), **undo)
         if state.settings().data == Settings.data:
             navigation.link("Lessons", "New to blankets?")
-    lines = roles.lines(choice, result)
+    lines = roles.lines(choice, result.data.roles)
     if not choice.network:
         survey = columns.survey(choice)
         columns.leak_warning(choice, survey)
@@ -144,8 +145,9 @@ def notes(choice: Choice, blanket: Blanket) -> None:
         )
     if blanket.truth:
         _members(blanket)
+    used = {*all_features(result), result.target}
     absent = {
-        "Not used as features": result.data.left_out,
+        "Not used as features": [name for name in result.data.left_out if name not in used],
         "Too few rows to test at all, so never admitted": result.untestable,
     }
     reasons = [f"{why}: {listed(names)}." for why, names in absent.items() if names]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import streamlit as st
 
-from mbcore.evaluation.trust import NO_LEVERS, Trust, assess
+from mbcore.evaluation.trust import NO_LEVERS, Trust, assessments
 from mbcore.result import Result
 from mbcore.ui.explore import analyst
 from mbcore.ui.shell import text, work
@@ -14,20 +16,27 @@ from mbcore.view import trust as wording
 _ROWS_IN_VIEW = 10
 
 
-def assessment(choice: Choice, result: Result) -> Trust | None:
-    """Assess a result, with progress, or return None if the visitor stops that."""
+def assessment(
+    choice: Choice, result: Result, draw: Callable[[list[Trust]], object] | None = None
+) -> Trust | None:
+    """Assess a result, with progress. If the visitor stops that, return what there is so far."""
     length = analyst.cut(result)
-    return work.run(
+    found, _ = work.stream(
         "Assessing the list",
         (choice.key, length),
-        lambda: assess(result, length=length),
+        lambda: assessments(result, length=length),
+        draw=draw,
         shared=not choice.private,
     )
+    return found[-1] if found else None
 
 
 def panel(choice: Choice, result: Result) -> None:
-    if (trust := assessment(choice, result)) is None:
-        return
+    if trust := assessment(choice, result, lambda so_far: _show(so_far[-1], result)):
+        _show(trust, result)
+
+
+def _show(trust: Trust, result: Result) -> None:
     st.markdown(text.plain(trust.verdict))
     roles = result.data.roles
     st.dataframe(wording.accuracy(trust), hide_index=True, row_height=28)

@@ -59,6 +59,8 @@ def skill_plot(curve: SkillCurve, length: int, roles: Roles, live: bool = False)
 
 
 def _advice(curve: SkillCurve, length: int) -> str:
+    if length in curve.wanting:
+        return "All features together do clearly better, so this list misses something. "
     if curve.enough >= length:
         return ""
     if not curve.enough:

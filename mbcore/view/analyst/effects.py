@@ -27,10 +27,25 @@ def effect_plots(found: Responses, total: int) -> str:
     figures = "".join(_figure(name, response, found, scale) for name, response in plots.items())
     more = f"<p>The first {len(plots)} of {total:,} are drawn.</p>" if total > len(plots) else ""
     aside = key or "<span>other features not held fixed</span>"
-    return plot.card("effects", found.measure, aside, f'<div class="grid">{figures}{more}</div>')
+    kind = "effects survival" if found.survival else "effects"
+    return plot.card(kind, found.measure, aside, f'<div class="grid">{figures}{more}</div>')
 
 
 def _figure(name: str, response: Response, found: Responses, scale: plot.Scale) -> str:
+    aside = f"by {response.partner}" if response.partner else ""
+    if response.levels > len(response.labels):
+        aside = f"{len(response.labels)} of {response.levels:,} {aside}"
+    own_key = found.survival or response.partner
+    key = plot.legend(line.label for line in response.lines) if own_key else ""
+    body = (_sideways if response.levels else _upright)(response, found, scale)
+    return (
+        f'<figure><figcaption title="{escape(f"{name} {aside}")}"><b>{escape(name)}</b> '
+        f"<span>{escape(aside)}</span></figcaption>{key}{body}</figure>"
+    )
+
+
+def _upright(response: Response, found: Responses, scale: plot.Scale) -> str:
+    """Put the feature along the bottom."""
     xs = _places(response)
     marks = [] if found.overall is None else [plot.rule(float(scale.down(found.overall)), "mean")]
     for number, line in enumerate(response.lines):
@@ -39,19 +54,38 @@ def _figure(name: str, response: Response, found: Responses, scale: plot.Scale) 
             marks.append(plot.path(*steps, plot.stroke(number)))
         else:
             marks += _line(response, line, number, xs, scale, found.shares)
-    labels = [
+    labels = (
         plot.label(_value(tick, scale, found.shares), "y", y=float(scale.down(tick)))
         for tick in scale.ticks(3)
-    ]
-    own_key = found.survival or response.partner
-    key = plot.legend(line.label for line in response.lines) if own_key else ""
-    by = f" <span>by {escape(response.partner)}</span>" if response.partner else ""
-    title = escape(name + (f" by {response.partner}" if response.partner else ""))
-    return (
-        f'<figure><figcaption title="{title}"><b>{escape(name)}</b>{by}</figcaption>{key}'
-        f'<div class="plot"><svg role="img" aria-label="{escape(found.measure)}, by {title}">'
-        f"{''.join(marks)}</svg>{''.join(labels)}</div>{_axis(response)}</figure>"
     )
+    return f'<div class="plot"><svg>{"".join(marks)}</svg>{"".join(labels)}</div>{_axis(response)}'
+
+
+def _sideways(response: Response, found: Responses, scale: plot.Scale) -> str:
+    """Give each level a row, in which its name can be read."""
+    ys, marks = _places(response), []
+    if found.overall is not None:
+        middle = scale.across(found.overall)
+        marks.append(plot.segment((middle, 0), (middle, 100), 'class="mean"'))
+    for number, line in enumerate(response.lines):
+        assert line.margin is not None
+        xs, lows, highs = (scale.across(line.y + side * line.margin) for side in (0, -1, 1))
+        if len(response.lines) > 1:
+            marks.append(plot.path(xs, ys, plot.stroke(number)))
+        for i in np.flatnonzero(np.isfinite(xs)):
+            words = f"{response.labels[i]}: {_value(line.y[i], scale, found.shares)}"
+            marks.append(_margin((lows[i], ys[i]), (highs[i], ys[i]), number))
+            marks.append(plot.dot(xs[i], ys[i], 3, number, words))
+    labels = [plot.label(text, "y", y=y) for text, y in zip(response.labels, ys, strict=True)]
+    labels += [
+        plot.label(_value(tick, scale, found.shares), "x", x=float(scale.across(tick)))
+        for tick in scale.ticks(2)
+    ]
+    return f'<div class="plot sideways"><svg>{"".join(marks)}</svg>{"".join(labels)}</div>'
+
+
+def _margin(start: tuple[float, float], end: tuple[float, float], number: int) -> str:
+    return plot.segment(start, end, f'class="margin" stroke="{SERIES[number]}"')
 
 
 def _places(response: Response) -> np.ndarray:
@@ -75,14 +109,9 @@ def _line(
         marks.append(plot.path(xs[drawn], ys[drawn], plot.stroke(number)))
     for i in np.flatnonzero(np.isfinite(ys)):
         if not joined[i]:
-            ends = f'x1="{xs[i]:.1f}%" x2="{xs[i]:.1f}%" y1="{tops[i]:.1f}%" y2="{bottoms[i]:.1f}%"'
-            marks.append(f'<line class="margin" {ends} stroke="{colour}"/>')
-        words = escape(f"{response.labels[i]}: {_value(line.y[i], scale, shares)}")
-        radius = 2 if joined[i] or len(xs) > 8 else 3.5
-        marks.append(
-            f'<circle cx="{xs[i]:.1f}%" cy="{ys[i]:.1f}%" r="{radius}" fill="{colour}">'
-            f"<title>{words}</title></circle>"
-        )
+            marks.append(_margin((xs[i], tops[i]), (xs[i], bottoms[i]), number))
+        words = f"{response.labels[i]}: {_value(line.y[i], scale, shares)}"
+        marks.append(plot.dot(xs[i], ys[i], 2 if joined[i] or len(xs) > 8 else 3.5, number, words))
     return marks
 
 
@@ -94,7 +123,7 @@ def _axis(response: Response) -> str:
     elif response.x is None:
         labels = [labels[0], labels[-1]]
     elif response.labels[-1:] == [GAP] and math.isnan(response.x[-1]):
-        labels, kind = [*labels, "gap"], "ends gap"
+        labels, kind = [*labels, GAP], "ends gap"
     spans = "".join(f'<span title="{escape(text)}">{escape(text)}</span>' for text in labels)
     return f'<div class="axis {kind}">{spans}</div>'
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -66,9 +66,21 @@ def band(xs: np.ndarray, tops: np.ndarray, bottoms: np.ndarray, colour: str) -> 
     return path(*outline, f'class="band" style="fill:{colour}"')
 
 
+def segment(start: tuple[Any, Any], end: tuple[Any, Any], attributes: str) -> str:
+    (x1, y1), (x2, y2) = start, end
+    return f'<line x1="{x1:.1f}%" y1="{y1:.1f}%" x2="{x2:.1f}%" y2="{y2:.1f}%" {attributes}/>'
+
+
 def rule(y: float, kind: str) -> str:
     """Draw a level line across the plot."""
-    return f'<line class="{kind}" x1="0" x2="100%" y1="{y:.1f}%" y2="{y:.1f}%"/>'
+    return segment((0, y), (100, y), f'class="{kind}"')
+
+
+def dot(x: float, y: float, radius: float, number: int, tip: str) -> str:
+    return (
+        f'<circle cx="{x:.1f}%" cy="{y:.1f}%" r="{radius}" fill="{SERIES[number]}">'
+        f"<title>{escape(tip)}</title></circle>"
+    )
 
 
 def label(text: str, kind: str, x: float = 0, y: float = 0) -> str:

@@ -29,7 +29,7 @@ def ranked_list(blanket: Blanket, shortlist: Shortlist, live: bool = False) -> s
 
     def row(name: str, place: str, inside: bool) -> str:
         value, bar = shortlist.ranked.get(name), "<i></i><span></span>"
-        if value is not None:
+        if value is not None and (value or inside):
             width = 100 * max(value, 0) / largest if largest > 0 else 0
             figure = _share(value) if shares else f"{value:.3g}"
             bar = f'<i><u style="width:{width:.1f}%"></u></i><span>{figure}</span>'
