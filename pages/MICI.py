@@ -12,7 +12,7 @@ with frame.page("MICI", method="mici") as choice:
     )
 
     top = st.container(horizontal=True, vertical_alignment="center")
-    with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="sentence"):
         st.markdown(analysis.headline(text.names), width="stretch")
         reach = graphs.reach(analysis.truth or analysis.learnt, choice.target)
     panels = analysis.panels(reach)

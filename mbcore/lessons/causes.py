@@ -23,12 +23,14 @@ from mbcore.networks.truth import hidden
 from mbcore.view.bars import Bar, Bars
 from mbcore.view.course.question import Graphs, Question
 from mbcore.view.graph import layout
-from mbcore.view.graph.blanket import Blanket
+from mbcore.view.graph.drawing import Edge, Node, Panel
 
 _FEWEST_ROWS = 30
 """A share is quoted only of a group with this many rows."""
 _CLEAR = 0.05
 """Two shares that are compared must lie this far apart."""
+_TRIED = 3
+"""How many of the target's effects are disturbed, in search of one that breaks the lasso."""
 _MODELS = {"lasso": "other", "blanket": "other", "causes": "selected"}
 _SUMMER = """\
 Heat -> Ice_cream : 0.7
@@ -125,14 +127,17 @@ def _hidden_cause(lab: Lab) -> Question | None:
         "not a cause": "The tests can only tell that it is no cause.",
         "not an effect": "The tests can only tell that it is no effect.",
     }.get(role, "The tests cannot tell, so it must not be taken for a cause.")
-    seen, _ = Blanket(lab.result).panels()
-    seen = replace(seen, nodes=[node for node in seen.nodes if node.name not in hidden(graph)])
+    anchors = dict.fromkeys(lab.result.neighbours, lab.target)
+    anchors |= {spouse: children[0] for spouse, children in lab.result.via.items()}
+    links = [Edge(a, b, "selected", directed=False) for a, b in anchors.items()]
+    nodes = [Node(lab.target, ("target",)), *(Node(n, ("selected",)) for n in anchors)]
+    seen = Panel("Found by DCMB", nodes, links, layout.star(lab.target, anchors))
     marks = dict.fromkeys(hidden(graph), "hidden") | {name: "picked", lab.target: "target"}
     both = {(common, name): "selected", (common, lab.target): "selected"}
     return Question(
         f"{claim(lab.test(name))}, and DCMB keeps it as a neighbour. What would changing "
         f"{named(name)} do to {lab.t}?",
-        Graphs([seen]),
+        Graphs([seen], legend=False),
         ["Change it: the link is direct", "Perhaps nothing"],
         1,
         f"Here, nothing. {named(common)} drives both, and is not in the table, so no test can be "
@@ -177,7 +182,7 @@ def _shift(lab: Lab) -> Question | None:
         return None
     models = Predictors(network, lab.target, lab.rows, lab.seed, sorted(hidden(lab.truth)))
     lasso, causes, before = models.features["lasso"], models.features["causes"], models.errors()
-    changes = _settings(network, {*lasso} & {*lab.truth.succ[lab.target]})
+    changes = _settings(network, [n for n in lasso if n in lab.truth.succ[lab.target]][:_TRIED])
     errors = {change: models.errors({change.name: change.state}) for change in changes}
     if not errors or before["causes"] - before["lasso"] < 0.01:
         return None

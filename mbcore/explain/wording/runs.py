@@ -70,7 +70,7 @@ def opening(result: Result) -> str:
 
 def closing(result: Result) -> str:
     """Tell the result, and how it compares with the truth."""
-    title, chosen = registry.METHODS[result.method].title, result.selected
+    title, chosen = registry.METHODS[result.method].title, result.features
     found = f"{title} selects {names(chosen, most=6) or 'nothing'} for {named(result.target)}."
     if (truth := result.truth) is None:
         return found

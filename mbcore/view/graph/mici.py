@@ -176,7 +176,7 @@ class Analysis:
             positions = layout.around(self.truth, self.target, near, reach, aspect=0.8)
         else:
             near = layout.surroundings(self.learnt, self.target, reach)
-            near += [name for name in self.result.selected[: layout.IN_VIEW] if name in self.learnt]
+            near += [name for name in self.result.features[: layout.IN_VIEW] if name in self.learnt]
             positions = layout.layered(self.learnt, near, aspect=1.3)
         nodes = [self._node(name) for name in positions]
         edges = [e for e in self.edges if e.source in positions and e.target in positions]

@@ -77,7 +77,7 @@ class Playback:
         """Return one detail, or None if there is none such. The key comes from a browser."""
         kind, _, rest = key.partition(":")
         if kind == "why":
-            known = rest in self.result.problem.source.names
+            known = rest in self.result.problem.source.names or rest in self.result.data.roles.lags
             return explanation.html(self.result.why(rest)) if known else None
         found = self._step(rest)
         if kind == "quiz" and found and "." not in rest:
@@ -135,7 +135,7 @@ class Playback:
     def _whys(self) -> dict[str, Any]:
         first: Iterable[str] = (
             self.result.target,
-            *self.result.selected,
+            *self.result.features,
             *self.data["main"]["cast"],
         )
         names = list(dict.fromkeys(first))[:_MOST_WHYS]

@@ -59,6 +59,7 @@ class Player {
     this.follow.value = playback.main.cast.includes(followed) ? followed : "";
     this.part("jumps").children[0].disabled = !playback.main.steps.some(isCorrection);
     this.part("jumps").children[1].disabled = !playback.main.steps.some(isMistake);
+    this.part("zoom").lastChild.disabled = !playback.main.steps.some((step) => step.quiz);
     this.retime();
     this.draw();
   }
