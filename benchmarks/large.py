@@ -9,7 +9,7 @@ from functools import partial
 
 import mbcore
 from benchmarks.tables import questionnaire, table
-from benchmarks.timing import Row, best_time, duration, in_child
+from benchmarks.timing import Row, afresh, best_time, duration, in_child
 from mbcore.api import as_dataset
 
 CASES = {
@@ -28,7 +28,8 @@ def seconds() -> dict[str, float]:
     for title, (method, make) in CASES.items():
         frame, options = make(), {"k_or": 0.5, "k_and": 0.5} if method == "dcmb" else {}
         mbcore.select(frame.iloc[:300, :600], "t", method)  # Its kernels are compiled or loaded.
-        found[title] = best_time(partial(mbcore.select, as_dataset(frame), "t", method, **options))
+        run = partial(afresh, mbcore.select, as_dataset(frame), "t", method, **options)
+        found[title] = best_time(run)
     return found
 
 

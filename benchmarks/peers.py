@@ -15,7 +15,7 @@ from functools import partial
 from statistics import geometric_mean
 
 import mbcore
-from benchmarks.timing import ROOT, Row, best_time, duration, in_child, ratio, reference
+from benchmarks.timing import ROOT, Row, afresh, best_time, duration, in_child, ratio, reference
 
 # Seconds on the reference machine: the C++, then bnlearn.
 NETWORKS = {
@@ -40,11 +40,11 @@ def ours() -> dict[str, float]:
     for name in (*NETWORKS, *REAL, *FURTHER, "semeion"):
         if name in NETWORKS:
             data = mbcore.read_table(reference() / "networks" / f"{name}.txt")
-            run = partial(mbcore.select_all, data, **_OPTIONS)
+            run = partial(afresh, mbcore.select_all, data, **_OPTIONS)
         else:
             folder = reference() / ("speed" if name in FURTHER else "real")
             data = mbcore.read_table(folder / f"{name}.csv.gz")
-            run = partial(mbcore.select, data, "class", **_OPTIONS)
+            run = partial(afresh, mbcore.select, data, "class", **_OPTIONS)
         if name != "semeion":
             run()  # Any kernel that it needs is compiled or loaded.
         found[name] = best_time(run, repeats=30, budget=0.5)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,11 @@ def best_time(function: Callable[[], object], repeats: int = 3, budget: float = 
         function()
         times.append(time.perf_counter() - began)
     return min(times)
+
+
+def afresh(function: Callable[..., Any], data: Any, *arguments: Any, **options: Any) -> Any:
+    """Call a function on a copy of a Dataset that has cached nothing."""
+    return function(replace(data), *arguments, **options)
 
 
 def isolated(function: Callable[[], Any], limit: float) -> tuple[Any, float]:
