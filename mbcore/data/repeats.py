@@ -52,8 +52,8 @@ def _tells_apart(values: np.ndarray, kinds: int) -> bool:
 
 def repeated_measurements(data: Dataset, places: np.ndarray) -> tuple[list[str], np.ndarray] | None:
     """Return numeric columns that repeat together, and a code for the rows alike in them."""
-    tied = _tied(data, places[data.numeric[places]])
-    if len(tied) < 2:
+    numbers = places[data.numeric[places]]
+    if len(numbers) < 2 or len(tied := _tied(data, numbers)) < 2:
         return None
     ranks = np.array([_ranks(data.numbers[data.slot[i]]) for i in tied])
     ratios = np.array([_against_chance(ranks, a) for a in range(len(tied))])

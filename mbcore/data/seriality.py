@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -78,7 +79,7 @@ def series_column(data: Dataset, time: np.ndarray, taken: Collection[str]) -> st
 
 def calendars(data: Dataset, taken: Collection[str]) -> list[Order]:
     """List the orders that dates give, and numbers with a name such as "year" or "week"."""
-    named = (name for name in data.names if name.casefold() in _CLOCKS)
+    named = compress(data.names, map(_CLOCKS.__contains__, map(str.casefold, data.names)))
     names = data.dates.intersection(data.names).union(named).difference(taken)
     found = []
     for name in sorted(names, key=lambda n: (n not in data.dates, natural_key(n)))[:_MOST_DATES]:
