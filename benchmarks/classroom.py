@@ -31,6 +31,11 @@ SECRET = "private_column_of_"
 PATIENCE = 60
 
 
+def _name(label: str) -> str:
+    """Shorten a label such as "Target: the column to predict" or "…, k_or" to one word."""
+    return label.partition(":")[0].split()[-1]
+
+
 class Visitor:
     def __init__(self, number: int, url: str, socket: ClientConnection, page: str, query: str):
         self.number, self.url, self.socket, self.page, self.query = number, url, socket, page, query
@@ -55,7 +60,7 @@ class Visitor:
         self.errors += kind == "exception"
         if kind in ("slider", "selectbox", "number_input", "file_uploader"):
             widget = getattr(message.delta.new_element, kind)
-            self.widgets[widget.label.split()[-1]] = widget
+            self.widgets["File" if kind == "file_uploader" else _name(widget.label)] = widget
         return message
 
     async def run(self, *changed: WidgetState) -> float:
@@ -65,6 +70,7 @@ class Visitor:
         ask.rerun_script.widget_states.widgets.extend(changed)
         ask.rerun_script.cached_message_hashes.extend(self.cached)
         began = time.perf_counter()
+        self.widgets.clear()
         await self.socket.send(ask.SerializeToString())
         while True:
             message = await self.receive()
@@ -100,7 +106,6 @@ class Visitor:
         state.file_uploader_state_value.uploaded_file_info.add(name="mine.csv", file_id=file_id)
         await self.run(state)
         self.errors += not self.own_seen
-        del self.widgets["Seed"]
 
     def put(self, path: str, table: str) -> None:
         with requests.Session() as http:
@@ -146,6 +151,10 @@ async def hog(url: str, seconds: float) -> None:
                     await Visitor(-1, url, socket, "", f"{HEAVY}&seed={seed}").run()
 
 
+def cpu_seconds(server: driver.Server) -> float:
+    return sum(psutil.Process(server.pid).cpu_times()[:2])
+
+
 async def lesson(
     server: driver.Server, users: int, seconds: float, pause: float, heavy: bool
 ) -> dict:
@@ -153,7 +162,7 @@ async def lesson(
         async with dial(server.url) as socket, asyncio.timeout(PATIENCE):
             await Visitor(-1, server.url, socket, page, "").run()
     times: list[float] = []
-    memory = []
+    memory, cpu_before = [], cpu_seconds(server)
     students = asyncio.gather(
         *(student(n, server.url, seconds, pause, times) for n in range(users))
     )
@@ -169,6 +178,7 @@ async def lesson(
         "median (s)": np.median(times),
         "95% within (s)": np.quantile(times, 0.95),
         "worst (s)": max(times),
+        "server CPU per answer (s)": (cpu_seconds(server) - cpu_before) / len(times),
         "errors": sum(visitor.errors for visitor in visitors),
         "uploads seen by others": sum(visitor.leaks for visitor in visitors),
         "memory half-way (MB)": memory[len(memory) // 2],

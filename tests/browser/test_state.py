@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser import driver
-from tests.browser.walker import files
+from tests.browser.walker import files, rules
 from tests.browser.walker.walk import Screen, Walker
 
 FILES = files.everything()
@@ -40,6 +40,16 @@ def test_a_short_random_walk_breaks_no_rule(visitor):
         assert not walker.step(), walker.log
 
     assert walker.counts["results checked"]
+
+
+def test_the_walker_s_rules_catch_a_page_that_disagrees_with_its_link(app):
+    true = Screen(app.open(seed=64, k_or=0.5).page)
+    app.page.evaluate("history.replaceState({}, '', location.href.replace('k_or=0.5', 'k_or=0'))")
+    false = Screen(app.page)
+
+    for rule in (rules.the_sidebar_shows_the_link, rules.the_result_is_the_librarys):
+        assert not list(rule(true)) and list(rule(false))
+    assert list(rules.only_what_was_touched("tab Why", true, false)) == ["it changed ['dcmb.k_or']"]
 
 
 def test_the_design_outlasts_a_change_of_view_and_the_csv_button_is_clear(app):

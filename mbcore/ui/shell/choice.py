@@ -141,7 +141,10 @@ class Choice:
 
 
 def current() -> Choice:
-    """Load the data, and put right any setting that does not fit it, with a notice."""
+    """Load the data, and put right any setting that does not fit it, with a notice.
+
+    An automatic method is DCMB until `with_method`, which may take a while.
+    """
     if table := sources.upload():
         dataset, network, title = table.dataset, None, table.title
         _state_file(dataset, reading=table.options)
@@ -154,23 +157,23 @@ def current() -> Choice:
     now = state.settings()
     work.note_size(dataset.n_rows * len(dataset.names))
     problems = st.session_state.setdefault("mb.problems", Memo(2))
-    method = state.pinned() or now.method
-    choice = Choice(now, dataset, network, title, method, "", problems)
-    return _automatic(choice) if method == AUTOMATIC else choice
+    method = state.pinned() or (Settings.method if now.method == AUTOMATIC else now.method)
+    return Choice(now, dataset, network, title, method, "", problems)
 
 
-def _automatic(choice: Choice) -> Choice:
-    """Choose the method from the table's content, as `select` does."""
-    plain = replace(choice, method="dcmb")
-    common = plain.common() | ({"test": AUTO} if is_oracle(plain.options["test"]) else {})
+def with_method(choice: Choice) -> Choice:
+    """Choose the method from the table's content, as `select` does, if none was named."""
+    if state.pinned() or choice.settings.method != AUTOMATIC:
+        return choice
+    common = choice.common() | ({"test": AUTO} if is_oracle(choice.options["test"]) else {})
 
     def run() -> tuple[str, str]:
-        return default.choose(plain._problem(plain.target, common).data, plain.target)
+        return default.choose(choice._problem(choice.target, common).data, choice.target)
 
     try:
-        method, why = work.need("Looking at the table", plain.key, run)
-    except InputError:  # The page will meet the same error, with the sidebar there to mend it.
-        return plain
+        method, why = work.need("Looking at the table", choice.key, run)
+    except InputError:  # The page will meet the same error, with its controls there to mend it.
+        return choice
     return replace(choice, method=method, automatic=why)
 
 

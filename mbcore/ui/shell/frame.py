@@ -76,7 +76,7 @@ def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
         st.html(f'<div class="mb-brand">{NAME}</div>')
         source = st.container(key="source")
     # One container, however many messages, so that the page below keeps its place and its state.
-    with st.container(key="messages"):
+    with (messages := st.container(key="messages")):
         chosen = _choice()
         for notice in state.take_notices():
             st.warning(text.plain(notice), icon=":material/link_off:")
@@ -92,7 +92,17 @@ def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
             _ask_for(missing)
         st.stop()
     with st.sidebar:
+        sidebar.sample(chosen)
+    stopped = False
+    try:
+        with messages:
+            chosen = choice.with_method(chosen)
+    except work.Stopped:
+        stopped = True
+    with st.sidebar:
         sidebar.settings(chosen)
+    if stopped:
+        st.stop()
     with guard():
         yield chosen
 

@@ -16,6 +16,7 @@ from mbcore.ui.shell.choice import Choice
 from mbcore.ui.shell.settings import AUTOMATIC, BIF, TABLE, TYPED, Settings
 
 _UPLOADS = {TABLE: "Upload a table", BIF: "Upload a network"}
+_FORMATS = {TABLE: "CSV, Excel and more", BIF: "BIF, Hugin or GeNIe"}
 _IN_VIEW = 2
 """How many of a method's own options stand outside "More settings"."""
 
@@ -30,12 +31,9 @@ def source() -> None:
     kind = state.unfinished().get("asked", now.data)
     if kind in _UPLOADS:
         receive = partial(state.attempt, switching.receive, kind)
-        controls.uploader(
-            _UPLOADS[kind],
-            receive,
-            label_visibility="collapsed",
-            max_upload_size=MAX_FILE_BYTES >> 20,
-        )
+        shown = "collapsed" if kind == now.data else "visible"
+        look = {"label_visibility": shown, "max_upload_size": MAX_FILE_BYTES >> 20}
+        controls.uploader(f"{_UPLOADS[kind]}: {_FORMATS[kind]}", receive, **look)
     elif kind == TYPED:
         navigation.link("Data", "Edit the network", ":material/edit:")
     if now.data in NETWORKS and kind != TABLE:
@@ -57,12 +55,16 @@ def _choose(data: str) -> None:
         switching.use(next(left, Settings(data)))
 
 
-def settings(choice: Choice) -> None:
-    """Draw everything that depends on the data."""
+def sample(choice: Choice) -> None:
+    """Draw the controls for the rows and the target."""
     _rows(choice)
     label = "Target" if choice.network else "Target: the column to predict"
     names, change = choice.dataset.names, state.setter("target")
     controls.select(label, names, choice.target, change, filter_mode="contains")
+
+
+def settings(choice: Choice) -> None:
+    """Draw the controls for the method, its options, and the uses of the other columns."""
     _method(choice)
     _options(choice)
     _columns(choice)
@@ -85,10 +87,9 @@ def _rows(choice: Choice) -> None:
 
 def _method(choice: Choice) -> None:
     method, pinned = METHODS[choice.method], state.pinned()
-    automatic = not pinned and choice.settings.method == AUTOMATIC
     titles = {name: entry.title for name, entry in METHODS.items()}
     if not choice.network:
-        titles = {AUTOMATIC: f"Automatic: {method.title}" if automatic else "Automatic", **titles}
+        titles = {AUTOMATIC: "Automatic" + f": {method.title}" * bool(choice.automatic), **titles}
     about = "This page is about one method." if pinned else f"{choice.automatic} {method.summary}"
     controls.select(
         "Method",

@@ -14,7 +14,7 @@ from mbcore.errors import InputError
 from mbcore.ui.shell import sources, state, uploads
 from mbcore.ui.shell.settings import BIF, COLUMNS, OPENING, TABLE, TYPED, File, Settings
 
-_OF_THE_CELLS = ("types", "missing", "merge_case", "transpose")
+_OF_THE_CELLS = ("types", "missing", "merge_case", "dates", "transpose")
 """The reading options that still apply to a table saved in another format."""
 
 

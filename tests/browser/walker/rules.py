@@ -29,7 +29,7 @@ MAY_CHANGE = (
     (r"tab ", {"tab"}),
     (r"select (Data|Sheet)$|upload|button (Use the Alarm|✕ Remove|Read again|Forget my)", SOURCE),
     (r"button Sample from|slider .* → ", {*SOURCE, "page"}),
-    (r"button (Start afresh|Load|Seed \d|\d+\. |Next lesson)|own |node ", ANYTHING),
+    (r"button (Start afresh|Load|Seed \d|\d+\. |(Next|All) lesson)|own |node ", ANYTHING),
     (r"button Restore", set(OPTIONS)),
     (r"select Target", {"target", *USES}),
     (r"select Method$", {"method"}),
@@ -91,29 +91,23 @@ def the_sidebar_shows_the_link(screen):
         yield f"Method shows {method}, and the link says {now.method}"
     for spec in (*COMMON, *METHODS[method].options):
         value, label = now.option(spec.name, method), controls.label_of(spec)
-        if label in shown and value != "oracle" and not _same(shown[label], value):
+        if label in shown and value != "oracle" and not _same(shown[label], value, spec):
             yield f"{label} shows {shown[label]!r}, and the link says {value!r}"
 
 
-def _same(shown, value):
-    if value is None or isinstance(value, bool | str):
+def _same(shown, value, spec):
+    if value is None or shown == "" or isinstance(value, bool | str):
         return shown == ("" if value is None else value)
-    return (
-        shown != "" and abs(float(shown) - value) < 0.026 * (0 < value < 1 and value > 0.2) + 0.0051
-    )
+    half_a_step = 0.026 if (spec.low, spec.high) == (0, 1) else 0
+    return abs(float(shown) - value) <= half_a_step
 
 
 def the_result_is_the_librarys(screen):
-    if (
-        screen.page != "Explore"
-        or screen.members is None
-        or screen.stopped
-        or screen.own.get("cut")
-    ):
+    if not screen.result:
         return
-    if screen.settings.target not in screen.heading:
+    if screen.page == "Explore" and screen.settings.target not in screen.heading:
         yield f"the heading is {screen.heading!r}"
-    result = _selected(screen.query)
+    result = _selected(screen.query, "dcmb" if screen.page == "Tune" else screen.settings.method)
     if result.method != screen.method:
         yield f"the sidebar names {screen.method}, and the library chooses {result.method}"
     ignored = {screen.settings.target, *screen.settings.keep}
@@ -122,7 +116,7 @@ def the_result_is_the_librarys(screen):
 
 
 @lru_cache(256)
-def _selected(query):
+def _selected(query, method):
     """Run the library's public functions on what a link says."""
     now, _ = link.read(dict(query), "Explore")
     content = BytesIO(files.everything()[now.file.name]) if now.file else None
@@ -138,7 +132,6 @@ def _selected(query):
             now.rows, now.seed, now.hidden
         )
     columns = {"exclude": now.exclude, "keep": now.keep, "knowledge": now.knowledge, **now.roles}
-    method = now.method
     if method == "auto":
         method = mbcore.select(data, now.target, **columns).method
     options = {o.name: now.option(o.name, method) for o in (*COMMON, *METHODS[method].options)}

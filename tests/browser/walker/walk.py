@@ -57,6 +57,13 @@ class Screen:
         self.own = self.settings.pages.get(self.page, {})
         self.stopped = any(control["label"] == "Run again" for control in self.controls)
 
+    @property
+    def result(self):
+        """Whether `members` is a whole result, which the library can be asked for."""
+        on_map = self.page == "Tune" and self.own.get("view", "map") == "map"
+        whole = self.members is not None and not self.stopped and "cut" not in self.own
+        return whole and (self.page == "Explore" or on_map)
+
     @cached_property
     def method(self):
         shown = (c["value"] for c in self.controls if c["sidebar"] and c["label"] == "Method")
@@ -91,7 +98,7 @@ class Walker:
             breaches += rules.only_what_was_touched(action, before, after)
         breaches += rules.the_sidebar_shows_the_link(after)
         breaches += rules.the_result_is_the_librarys(after)
-        self.counts["results checked"] += after.page == "Explore" and after.members is not None
+        self.counts["results checked"] += after.result
         return [*breaches, *self.memory.check(action, before, after)]
 
     def _act(self, screen):
