@@ -9,6 +9,7 @@ PAGES = {
     "Steps": ("pages/Steps.py", ":material/play_circle:"),
     "Tune": ("pages/Tune.py", ":material/tune:"),
     "MICI": ("pages/MICI.py", ":material/sort:"),
+    "Causes": ("pages/Causes.py", ":material/account_tree:"),
     "Compare": ("pages/Compare.py", ":material/balance:"),
     "Data": ("pages/Data.py", ":material/table:"),
     "Lessons": ("pages/Lessons.py", ":material/school:"),
