@@ -73,6 +73,10 @@ def level_counts(
     """Yield runs of `slots`, with each column's count of every code below `width`."""
     for batch in batches(len(slots), max(codes.shape[1], width)):
         run = slots[batch]
+        if codes.shape[1] > 10_000 and width <= FEW_LEVELS:  # Comparing is then ten times quicker.
+            found = [[np.count_nonzero(codes[x] == code) for code in range(width)] for x in run]
+            yield run, np.array(found, np.intp)
+            continue
         cells = codes[run] + (np.arange(len(run)) * (width + 1) + 1)[:, None]
         counts = np.bincount(cells.ravel(), minlength=len(run) * (width + 1))
         yield run, counts.reshape(len(run), -1)[:, 1:]
