@@ -11,8 +11,8 @@ from playwright.sync_api import FloatRect, Page, sync_playwright
 from tests.browser import driver
 
 IMAGES = Path(__file__).parent / "images"
-OPENING = {"data": "lucas", "rows": 1000, "seed": 4, "k_or": 0.5, "k_and": 0}
-"""The sample on which the app opens, where OR recovers Fatigue."""
+OPENING = {"data": "lucas", "rows": 1000, "seed": 64, "k_or": 0.5, "k_and": 0.5}
+"""The sample on which the app opens, where OR recovers Fatigue and AND removes Car_Accident."""
 
 
 @contextmanager

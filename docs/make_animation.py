@@ -1,4 +1,4 @@
-"""Playback the Steps page losing Fatigue and recovering it: `python -m docs.make_animation`."""
+"""Record both corrections on the Steps page: `python -m docs.make_animation`."""
 
 from collections.abc import Iterator
 
@@ -11,12 +11,16 @@ GIF = camera.IMAGES / "correction.gif"
 
 SCENES = (
     (["ArrowRight"], 1300),
-    (["m"], 3600),
-    (["c", "ArrowDown"], 2600),
-    *[(["ArrowRight"], 800)] * 4,
-    (["ArrowRight"], 2000),
+    (["m"], 3400),
+    (["m"], 3000),
+    (["c", "ArrowDown"], 2400),
+    *[(["ArrowRight"] * 2, 800)] * 2,
+    (["ArrowRight"] * 2, 1800),
+    (["ArrowUp"], 2800),
+    (["c", "ArrowDown"], 1800),
+    *[(["ArrowRight"] * 2, 800)] * 2,
     (["ArrowUp", "ArrowLeft"], 2200),
-    (["ArrowRight"], 3000),
+    (["ArrowRight"], 2800),
     (["End"], 3600),
 )
 """The keys that lead to each scene, and the milliseconds for which it is held."""
@@ -44,7 +48,7 @@ def frames(page: Page) -> Iterator[tuple[Image.Image, int]]:
 
 def main() -> None:
     with camera.visit() as app:
-        app.open("Steps", **camera.OPENING, step=3)
+        app.open("Steps", **camera.OPENING, step=4)
         pictures, durations = zip(*frames(app.page), strict=True)
 
     # One palette for all frames lets the file hold only what changes between them.
