@@ -34,7 +34,7 @@ def give(app, place, name):
 
 
 def test_a_short_random_walk_breaks_no_rule(visitor):
-    walker = Walker(visitor(reduced_motion="reduce"), seed=1)
+    walker = Walker(visitor(reduced_motion="reduce"), seed=0)
 
     for _ in range(25):
         assert not walker.step(), walker.log

@@ -1,5 +1,6 @@
 """What the Compare page does without a browser."""
 
+import json
 import threading
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ import mbcore
 from mbcore.evaluation import runner
 from mbcore.evaluation.comparison import Comparison
 from mbcore.evaluation.experiment import Contender, Experiment, Source
+from mbcore.networks.truth import score, true_blanket
 from mbcore.ui.shell import jobs
 from mbcore.view import measures
 from tests.ui.test_sources import on_table
@@ -123,3 +125,16 @@ def test_what_stop_kept_outlasts_a_look_at_another_view(monkeypatch):
     released.set()
 
     assert visitor.words == before and len(started) == 2
+
+
+def test_hidden_variables_and_knowledge_reach_a_network_s_samples():
+    data = mbcore.load_network("lucas").sample(250, 0, hidden=["Smoking"])
+    edge = [["Born_an_Even_Day", "Lung_cancer"]]
+    result = mbcore.select(data, "Lung_cancer", "posterior", required=edge)
+    f1 = score(result.selected, true_blanket(result.truth, "Lung_cancer")).f1
+    known = {"hidden": "Smoking", "required": json.dumps(edge)}
+
+    visitor = Visitor("Compare", methods="posterior", view="table", **known, **SMALL)
+
+    assert edge[0][0] in result.selected
+    assert list(visitor.app.dataframe[0].value["F1"]) == [f"{f1:.3f}"]

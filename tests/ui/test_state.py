@@ -21,8 +21,8 @@ HOLDERS = {
 
 
 def test_only_controls_makes_a_widget_that_holds_a_value():
-    # The reading options are a form, whose fields are a draft. The tab's secret is no choice.
-    allowed = {UI / "shell/controls.py", UI / "data/reading.py", UI / "shell/uploads.py"}
+    # The fields of a form are a draft until it is sent, and the tab's secret is no choice.
+    forms = {path for path in SOURCES if "controls.draft(" in path.read_text("utf-8")}
     makers = {
         path
         for path in SOURCES
@@ -32,7 +32,7 @@ def test_only_controls_makes_a_widget_that_holds_a_value():
         and ast.unparse(node.func.value) not in ("controls", "frame", "setup")
     }
 
-    assert makers == allowed
+    assert makers - forms == {UI / "shell/controls.py", UI / "shell/uploads.py"}
 
 
 def test_no_parameter_of_a_page_is_taken_for_a_setting():

@@ -46,6 +46,7 @@ class Design:
     def experiment(self, choice: Choice) -> Experiment:
         own = () if self.every_target else (choice.target,)
         data, unseen = choice.network or choice.dataset, (*choice.exclude, *choice.settings.hidden)
+        roles = choice.settings.roles | choice.settings.knowledge.as_options()
         sources = [
             Source(
                 choice.title,
@@ -54,7 +55,7 @@ class Design:
                 rows,
                 exclude=unseen,
                 keep=choice.keep,
-                roles=choice.settings.roles,
+                roles=roles,
             )
             for rows in self.sizes
         ]

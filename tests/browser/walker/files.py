@@ -14,6 +14,7 @@ BAD = {
     "picture.csv": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
 }
 NETWORK = "rain.bif"
+KNOWLEDGE = "asia-tiers.txt"
 TRUTH = "asia-edges.txt"
 EDGES = ("A -> B\nB -> C : 0.8  # mine\n", "A, B -> C\nC -> D", "A -> B\nB -> A", "")
 
@@ -60,4 +61,5 @@ variable Wet { type discrete [ 2 ] { no, yes }; }
 probability ( Rain ) { table 0.6, 0.4; }
 probability ( Wet | Rain ) { (no) 0.9, 0.1; (yes) 0.1, 0.9; }
 """
-    return {**tables(), **BAD, NETWORK: rain, TRUTH: edges.encode()}
+    tiers = b"/knowledge\naddtemporal\n1 asia smoke\n2 lung tub\n3 dysp"
+    return {**tables(), **BAD, NETWORK: rain, TRUTH: edges.encode(), KNOWLEDGE: tiers}

@@ -38,8 +38,9 @@ MAY_CHANGE = (
     (r"slider (.*k_or|\*\*OR)", K - {"dcmb.k_and"}),
     (r"slider (.*k_and|\*\*AND)", K - {"dcmb.k_or"}),
     (r"plot |button (Use this k|Set k_)", {*K, "page"}),
+    (r"segment What is done|select Set to|button Undo", {*COLUMNS, "page"}),
     (r"grid ", {"target", "reading", "file", *USES}),
-    (r"select (Groups|Time|Event)|button (Treat|Use .* as the event)", USES),
+    (r"select (Groups|Time|Event)|button Not (groups|a series)", USES),
 )
 """Any other control may change one setting, or one parameter of its page."""
 

@@ -13,6 +13,7 @@ from playwright.sync_api import Error
 from mbcore.methods.registry import METHODS
 from mbcore.networks.bundled import NETWORKS
 from mbcore.ui.shell import link
+from mbcore.ui.shell.navigation import PAGES
 from tests.browser.walker import files, rules
 
 _SCREEN = Path(__file__).with_name("screen.js").read_text("utf-8")
@@ -76,7 +77,8 @@ class Walker:
         self.app, self.page, self.rng = app, app.page, random.Random(seed)
         self.memory, self.log, self.counts = rules.Memory(), [], Counter()
         self.asked = "table"
-        app.open(data=self.rng.choice(["lucas", "asia"]), rows=300, seed=seed)
+        first = list(PAGES)[seed % len(PAGES)].removeprefix("Explore")
+        app.open(first, data=self.rng.choice(["lucas", "asia"]), rows=300, seed=seed)
         self.screen = Screen(self.page)
         self.page.set_default_timeout(_BRIEF)
 
@@ -124,7 +126,9 @@ class Walker:
         control = self.rng.choice([control for control in usable if control["kind"] == kind])
         element = self.page.evaluate_handle(f"walked[{control['index']}]").as_element()
         detail = getattr(self, f"_{kind}", self._click)(element, control)
-        if control["form"] and kind != "button":
+        if kind == "upload" and not control["sidebar"] and detail == files.KNOWLEDGE:
+            kind = "knowledge"
+        elif control["form"] and kind != "button":
             kind = "form"
         elif kind == "upload" and detail in files.BAD:
             kind = "bad upload"
@@ -198,7 +202,11 @@ class Walker:
     def _upload(self, element, control):
         now = self.screen.settings
         if not control["sidebar"]:
-            good = files.TRUTH
+            good = (
+                files.KNOWLEDGE
+                if self.screen.page == "Causes" and self.screen.method
+                else files.TRUTH
+            )
         elif "was made with an uploaded" in self.screen.heading:
             good = now.file.name
         elif self.asked == "network" or now.data == "bif":
