@@ -33,10 +33,12 @@ def make_tester(
 ) -> Tester:
     """Encode the rows of `data` for a test, and bind the test to them.
 
-    Gaps that tell about one of the `targets` count as values.
+    Gaps that tell about a target count as values. Of two `targets`, as in a single test, only their
+    own gaps can.
     """
     shaping = {"test": test, "alpha": alpha, "bins": bins, "curves": curves, "missing": missing}
     telling = {name for y in targets for name in gaps_that_tell(data, y, **shaping)}
+    telling &= set(targets) if len(targets) > 1 else telling
     encoded = partial(encode, data, bins=bins, missing=missing, merge=merge, telling=telling)
     chosen = registry.find(test)
     encoding = encoded(test=chosen) if chosen else _by_default(data, encoded, bool(bins))

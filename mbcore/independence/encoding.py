@@ -9,8 +9,10 @@ import numpy as np
 from mbcore.data.dataset import MISSING, Dataset, in_use
 from mbcore.data.survival import martingale_residuals
 from mbcore.independence import numbers, pooling
+from mbcore.independence.bins import binned, fine_bins
 from mbcore.independence.copies import CONSTANT, Distinct, distinct_columns
 from mbcore.independence.counting import Columns, pack_columns
+from mbcore.independence.ranks import normal_scores
 from mbcore.independence.registry import G2, IndependenceTest, Numbers
 
 
@@ -96,11 +98,11 @@ def encode(
     gap_level = np.isin(order, [data.position(name) for name in gap_levels])
     numeric, slots = data.numeric[order], data.slot[order]
     values = _numbers(data)
-    bin_codes = numbers.binned(values, slots[numeric], bins) if numeric.any() else None
+    bin_codes = binned(values, slots[numeric], bins) if numeric.any() else None
     as_number = numeric & ~gap_level & (test.numbers is not Numbers.BINS)
     if telling and bin_codes is not None and not (bins or test.counts):
-        finer = numbers.fine_bins(data.n_rows)
-        bin_codes[gap_level[numeric]] = numbers.binned(values, slots[numeric & gap_level], finer)
+        finer = fine_bins(data.n_rows)
+        bin_codes[gap_level[numeric]] = binned(values, slots[numeric & gap_level], finer)
     rows = (
         slots
         if bin_codes is None
@@ -116,7 +118,8 @@ def encode(
         return _gaps_as_levels(codes, rows[gap_level]), pools
 
     codes, pools = coded(_pooling(test))
-    scores = numbers.scores(values, slots[as_number], test.numbers is Numbers.RANKS)
+    score = normal_scores if test.numbers is Numbers.RANKS else numbers.standard_scores
+    scores = score(values, slots[as_number])
     if merge and len(scores):
         fine = _distinct_as_numbers(codes, rows, scores, as_number)
     else:

@@ -175,4 +175,83 @@ def test_rare_values_that_coincide_by_chance_seldom_pass_for_dependence():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.lognormal(size=(400, 70)) * (rng.random((400, 70)) < 0.05))
     ci = make_tester(mbcore.api.as_dataset(frame))
-    assert np.mean([ci.test(a, b).p <= 0.01 for a in range(70) for b in range(a)]) < 0.035
+    assert np.mean([ci.test(a, b).p <= 0.01 for a in range(70) for b in range(a)]) < 0.02
+
+
+@pytest.mark.parametrize("gaps", [0, 0.1])
+@pytest.mark.parametrize(
+    ("a", "b", "given"),
+    [
+        ("x", "y", ["shop", "z"]),
+        ("shop", "y", ["z"]),
+        ("colour", "shop", ["x"]),
+        ("shop", "y", ["town"]),
+    ],
+)
+def test_a_category_of_many_levels_is_absorbed_exactly(a, b, given, gaps):
+    frame, shop = table(gaps, n=490), np.arange(490) % 70
+    frame = frame.assign(shop=[f"shop {i}" for i in shop], town=[f"town {i % 7}" for i in shop])
+    rows = frame[[a, b, *given]].notna().all(axis=1).to_numpy()
+    x, y, *others = (terms(frame[name], False)[rows] for name in (a, b, *given))
+    z = np.hstack([np.ones((rows.sum(), 1)), *others])
+    x, y = (y, x) if b == "shop" else (x, y)
+    without, both = (y - v @ np.linalg.lstsq(v, y)[0] for v in (z, np.c_[z, x]))
+    dz, dy = np.linalg.matrix_rank(z), y.shape[1]
+    dx = np.linalg.matrix_rank(np.c_[z, x]) - dz
+    ratio = np.linalg.det(both.T @ both) / np.linalg.det(without.T @ without)
+
+    found = mbcore.ci_test(frame, a, b, given, curves="no")
+
+    expected = -(rows.sum() - dz - (dx + dy + 1) / 2) * np.log(ratio)
+    assert (found.statistic, found.df) == (pytest.approx(expected, rel=1e-7), dx * dy)
+
+
+def test_thousands_of_shops_separate_their_effects_from_each_other():
+    rng = np.random.default_rng(3)
+    shop = rng.integers(2000, size=30_000)
+    columns = rng.normal(size=2000)[shop, None] + rng.normal(size=(30_000, 4))
+    frame = pd.DataFrame(columns, columns=list("abcy")).assign(shop=[f"shop {i}" for i in shop])
+    assert mbcore.select(frame, "y", "dcmb", groups=False).selected == ["shop"]
+
+
+def long_table(shape, n=60_000):
+    """`echo` follows the causes in a straight line, and adds nothing to them."""
+    rng = np.random.default_rng(4)
+    a, b, weak = rng.uniform(-2, 2, n), rng.exponential(size=n), rng.normal(size=n)
+    total = a + b + 0.08 * weak
+    y = {
+        "logistic": 0.7 * total > rng.logistic(size=n),
+        "counts": rng.poisson(np.exp(total.clip(max=4))) + rng.random(n) / 2,
+        "skewed": total + rng.lognormal(size=n),
+    }[shape]
+    return pd.DataFrame({"a": a, "b": b, "weak": weak, "echo": a + b + rng.normal(size=n), "y": y})
+
+
+@pytest.mark.parametrize("shape", ["logistic", "counts", "skewed"])
+def test_misfit_does_not_become_dependence_on_a_long_table(shape):
+    frame = long_table(shape)
+    assert mbcore.ci_test(frame, "echo", "y", ["a", "b"]).outcome == "independent"
+    assert mbcore.ci_test(frame, "weak", "y", ["a", "b"]).outcome == "dependent"
+
+
+def test_a_weak_effect_among_normal_numbers_is_not_put_down_to_misfit():
+    a, b, own, noise = np.random.default_rng(5).normal(size=(4, 100_000))
+    frame = pd.DataFrame({"a": a, "b": b, "x": a + b + own, "y": a + b + 0.02 * own + noise})
+    assert mbcore.ci_test(frame, "x", "y", ["a", "b"]).p < 1e-4
+
+
+@pytest.mark.parametrize(("test", "n"), [("lr", 60), ("lr", 200), ("fisher-z", 200)])
+def test_the_bounds_of_a_wide_table_hold_each_marginal_test(test, n):
+    rng = np.random.default_rng(6)
+    columns = rng.normal(size=(n, 300)) + rng.normal(size=(n, 1)) * rng.uniform(0, 4, 300)
+    columns[:, :20] = columns[:, :20].clip(2)
+    columns[0, 20:25] = np.nan
+    frame = pd.DataFrame(columns).assign(flag=rng.random(n) < 0.5)
+    ci = make_tester(mbcore.api.as_dataset(frame), test=test)
+    for target in (3, 40):
+        low, high, df = ci.bounds(target)
+        known = [x for x in np.flatnonzero(df) if x != target]
+        statistic, degrees = np.array([ci.test(target, x)[:2] for x in known]).T
+        assert len(known) > 250
+        assert ((low[known] <= statistic) & (statistic <= high[known])).all()
+        assert (degrees == df[known]).all()

@@ -1,5 +1,3 @@
 """Fisher's z and the likelihood-ratio test. Both ask whether the residuals of two variables, once
 regressed on the conditioning set, are still correlated.
 """
-
-from mbcore.independence.regression.factoring import cholesky  # noqa: F401

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from mbcore import threads
+from mbcore.data.batches import batches
 from mbcore.errors import InputError
 from mbcore.independence import g2, moments
 from mbcore.independence.encoding import Encoding
@@ -9,9 +11,13 @@ from mbcore.independence.pooling import level_counts
 from mbcore.independence.regression import sums
 from mbcore.independence.regression.curves import curved
 from mbcore.independence.regression.measure import RegressionState, walk
+from mbcore.independence.regression.screen import Screen
+from mbcore.independence.screen import FEWEST_COLUMNS, MOST_ROWS
 from mbcore.independence.statistic import Statistic
 from mbcore.words import listed
 
+_FEWEST_ROWS = 14
+"""So many decide any marginal test between numbers."""
 _OF_CURVES = 5
 """Roughly the excess kurtosis of a normal score taken together with its curves."""
 
@@ -42,16 +48,24 @@ def _bind(encoding: Encoding, fisher: bool, curved: np.ndarray) -> Statistic:
     def table() -> RegressionState:
         return RegressionState(sums.workspace(terms), counting.table(), countable, fisher, kurtosis)
 
-    return Statistic(walk, table, np.full(len(numeric), 2.0), symmetric=True)
+    widths = np.unique(terms.width[:-1][numeric])
+    wide = np.count_nonzero(numeric & fine.complete) >= FEWEST_COLUMNS and len(widths) == 1
+    screened = wide and _FEWEST_ROWS <= encoding.data.n_rows <= MOST_ROWS
+    bounds = Screen(encoding, widths.item(), fisher, kurtosis) if screened else None
+    return Statistic(walk, table, np.full(len(numeric), 2.0), symmetric=True, bounds=bounds)
 
 
 def _kurtosis(encoding: Encoding, curved: np.ndarray) -> np.ndarray:
     """Return the excess kurtosis of each variable's terms, where it is positive."""
     fine, found = encoding.fine, np.zeros(len(encoding.names))
-    s = encoding.scores
-    present = np.einsum("ij,ij->i", s, s).clip(1)
+    scores, own = encoding.scores, np.zeros(len(encoding.scores))
+
+    def measure(run: slice) -> None:
+        squares = np.square(scores[run])
+        own[run] = np.vecdot(squares, squares) / squares.sum(axis=1).clip(1) - 3
+
+    threads.together(measure, list(batches(*scores.shape)))
     # The curves of a column with few unusual values vary in those same rows.
-    own = np.einsum("ij,ij,ij,ij->i", s, s, s, s) / present - 3
     found[encoding.as_number] = np.where(curved[encoding.as_number], 3 * own + _OF_CURVES, own)
     categories = np.flatnonzero(~encoding.as_number)
     for run, counts in level_counts(fine.codes, categories, int(fine.levels.max(initial=0))):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mbcore.independence.encoding import Encoding
+from mbcore.independence.moments import BEND
 from mbcore.independence.rows.clusters import Clusters
 
 ROWS_FOR_CURVES = 150
@@ -25,3 +26,9 @@ def curved(encoding: Encoding, curves: str) -> np.ndarray:
         rho = clusters.likeness(encoding.scores[:, None]).mean
         rows[numeric] = np.minimum(rows[numeric], clusters.n / clusters.design_effect(rho * rho))
     return numeric & (rows >= ROWS_FOR_CURVES)
+
+
+def with_curves(scores: np.ndarray, width: int) -> np.ndarray:
+    """Return the first terms of scores, as `moments.py` defines them, on a new axis before rows."""
+    bent = scores.clip(-BEND, BEND)
+    return np.stack([scores, bent * bent, bent * bent * bent][:width], axis=-2)

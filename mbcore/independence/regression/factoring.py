@@ -1,4 +1,7 @@
-"""Cholesky's factor of a square of sums, stored flat. Only the lower triangle is read."""
+"""Makes terms uncorrelated in turn, as Cholesky's factor does.
+
+Kernels work on a square of sums, stored flat, of which only the lower triangle is read.
+"""
 
 import math
 
@@ -53,3 +56,15 @@ def log_determinant(f: np.ndarray, side: int, start: int, end: int, floor: float
     for i in range(start, end):
         total += -2 * math.log(f[i * side + i]) if f[i * side + i] else math.log(floor)
     return total
+
+
+def whitened(terms: np.ndarray) -> np.ndarray:
+    """Make each candidate's terms uncorrelated, in place and in turn, with mean square 1 or 0."""
+    n = terms.shape[2]
+    for j in range(terms.shape[1]):
+        term, earlier = terms[:, j : j + 1], terms[:, :j]
+        if j:
+            term -= (term @ earlier.mT / n) @ earlier
+        variance = term @ term.mT / n
+        term *= (variance > COLLINEAR) / np.sqrt(variance.clip(COLLINEAR))
+    return terms

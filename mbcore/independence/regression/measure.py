@@ -1,13 +1,5 @@
-"""The statistics of Fisher's z and of the likelihood-ratio test.
+"""Measures a batch of tests by regression. Among categories alone it is G², if rows suffice."""
 
-With Λ(y, x) for Wilks' ratio between the terms y and x, the likelihood-ratio statistic is
-−m·ln Λ, where m is Bartlett's corrected row count. Between two numbers, the curves of each are
-tested only against the plain score of the other: Λ = Λ(y₁, x)·Λ(y, x₁) / Λ(y₁, x₁). Curves
-against curves would find dependence wherever two columns share two causes. Among categories
-alone, the test is G² wherever the rows suffice for it.
-"""
-
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +9,11 @@ from mbcore.independence.g2 import measure_g2
 from mbcore.independence.regression.absorbed import MANY_LEVELS, absorb
 from mbcore.independence.regression.factoring import COLLINEAR, cholesky, dot, log_determinant, rank
 from mbcore.independence.regression.misfit import beyond_misfit, may_be_misfit
+from mbcore.independence.regression.statistics import (
+    bartlett,
+    beyond_coincidence,
+    from_correlations,
+)
 from mbcore.independence.regression.sums import Sums, gather, lose, place, present, restore
 from mbcore.independence.walk import walker
 from mbcore.kernels import part
@@ -24,10 +21,6 @@ from mbcore.kernels import part
 _ROWS_PER_TERM = 2
 LEAST_SHARE = 1 / 3
 """A test is undecided if its conditioning set leaves less than this share of its rows."""
-_TOLERATED = 0.03
-"""A variance that is too large by no more than this share is not corrected."""
-_FAR = 100
-"""What lies further above the mean than this is only scaled, so strong effects keep their order."""
 
 
 class RegressionState(NamedTuple):
@@ -89,7 +82,7 @@ def _regression(
                 levels_used = absorb(t, wide, last, lost) if wide >= 0 else zero
                 value, df[i] = _test(t, state.fisher, redo, last, rows, levels_used)
             if df[i] and not state.fisher:
-                value = _beyond_coincidence(
+                value = beyond_coincidence(
                     value, df[i], state.kurtosis[x] * state.kurtosis[target] / rows
                 )
                 if last > 2 and wide not in (x, target) and may_be_misfit(value, df[i], rows):
@@ -134,20 +127,15 @@ def _test(
                 value -= f[i * side + k] * f[k * side + j]
             f[i * side + j] = value * f[i * side + i]
 
-    r = f[x * side + y]
-    if fisher:
-        return (rows - dz - 2) * math.atanh(min(abs(r), 1 - COLLINEAR)) ** 2, 1
-    if curves:
-        by_x = by_y = 0.0
-        for i in range(x + 1, end):
-            by_x += f[i * side + y] ** 2
-        for j in range(y + 1, x):
-            by_y += f[x * side + j] ** 2
-        left = 1 - r * r
-        log_ratio, df = _log(left - by_x) + _log(left - by_y) - _log(left), dx + dy - 1
-    else:
-        log_ratio, df = _log_wilks(f, side, y, x, end), dx * dy
-    return _bartlett(log_ratio, rows, dz, dy, dx), df
+    if not (curves or fisher):
+        return bartlett(_log_wilks(f, side, y, x, end), rows, dz, dy, dx), dx * dy
+    by_x = by_y = 0.0
+    for i in range(x + 1, end):
+        by_x += f[i * side + y] ** 2
+    for j in range(y + 1, x):
+        by_y += f[x * side + j] ** 2
+    plain = f[x * side + y] ** 2
+    return from_correlations(plain, by_x, by_y, rows, dz, dy, dx, fisher), dx + dy - 1
 
 
 @part
@@ -170,35 +158,7 @@ def _test_absorbed(t: Sums, wide: int, last: int, lost: int) -> tuple[float, int
     log_ratio = log_determinant(t.factor, side, y, end, floor) - log_determinant(
         t.spare, side, y, end, floor
     )
-    return _bartlett(log_ratio, rows, dz, dy, dx), dx * dy
-
-
-@part
-def _bartlett(log_ratio: float, rows: int, dz: int, dy: int, dx: int) -> float:
-    return max(0.0, -(rows - dz - (dx + dy + 1) / 2) * log_ratio)
-
-
-@part
-def _beyond_coincidence(statistic: float, df: int, rarity: float) -> float:
-    """Lower a χ² value where both variables have rare values, which may coincide by chance.
-
-    Under shuffling its variance is about 2·df + `rarity`, the product of Mardia's excess kurtoses
-    over the rows. The surplus comes from few cells with counts like Poisson's, so what exceeds the
-    mean is turned from a squared distance into a Poisson deviance, as G² does for Pearson's χ².
-    The skew of those counts was fitted to simulations.
-    """
-    excess = rarity / (2 * df)
-    if statistic <= df or excess <= _TOLERATED:
-        return statistic
-    skew, near = 1.5 * excess / df**0.25, min(statistic - df, _FAR)
-    u = math.sqrt(skew * near)
-    deviance = 2 * ((1 + u) * math.log1p(u) - u) / skew
-    return df + deviance + (statistic - df - near) / math.sqrt(1 + excess)
-
-
-@part
-def _log(share: float) -> float:
-    return math.log(max(share, COLLINEAR))
+    return bartlett(log_ratio, rows, dz, dy, dx), dx * dy
 
 
 @part

@@ -8,9 +8,10 @@ import numpy as np
 
 from mbcore.independence.encoding import Encoding
 from mbcore.independence.interpreted import UNDECIDED, BatchTest, Figures
+from mbcore.independence.regression.factoring import COLLINEAR, whitened
 from mbcore.independence.regression.measure import LEAST_SHARE
 from mbcore.independence.rows.clusters import Clusters
-from mbcore.independence.rows.design import COLLINEAR, Design, inverse_root, whitened
+from mbcore.independence.rows.design import Design, inverse_root
 
 _EVENTS_PER_TERM = 2
 _MOST_CELLS = 3e7
@@ -143,7 +144,7 @@ class _Fit:
         )
         scores[..., risks.event] -= means[..., risks.latest[risks.event]]
         centred = terms - terms.mean(axis=2, keepdims=True)
-        size = np.sqrt((centred**2).mean(axis=2, keepdims=True)).clip(1e-150)
+        size = np.sqrt((centred**2).mean(axis=(1, 2), keepdims=True)).clip(1e-150)
         residuals = whitened(self.residuals[None, None].copy())
         rho = clusters.correlations(centred / size) * clusters.correlations(residuals)
         return clusters.robust(

@@ -10,14 +10,12 @@ from mbcore import progress
 from mbcore.data.batches import batches
 from mbcore.independence.encoding import Encoding
 from mbcore.independence.memo import Memo
-from mbcore.independence.moments import BEND
+from mbcore.independence.regression.curves import with_curves
 
 Rows: TypeAlias = np.ndarray | slice
 
 WIDE = 16
 """A category with more terms than this is better read from its codes."""
-COLLINEAR = 1e-9
-"""A term is redundant if earlier ones leave less than this variance."""
 _BATCH_CELLS = 1 << 17
 
 
@@ -39,9 +37,7 @@ class Design:
         """Return terms × rows, as `moments.py` defines them."""
         if (found := self._terms.get(x)) is None:
             if self.numeric[x]:
-                score = self._scores[self._slot[x], self._order]
-                bent = score.clip(-BEND, BEND)
-                found = np.array([score, bent * bent, bent * bent * bent][: self.width[x]])
+                found = with_curves(self._scores[self._slot[x], self._order], self.width[x])
             else:
                 found = (self.codes[x] == np.arange(1, self.width[x] + 1)[:, None]).astype(float)
             self._terms.put(x, found, found.nbytes)
@@ -73,18 +69,6 @@ class Design:
             for run in batches(len(alike), width * len(self._order), _BATCH_CELLS):
                 progress.tick()
                 yield alike[run]
-
-
-def whitened(terms: np.ndarray) -> np.ndarray:
-    """Make each candidate's terms uncorrelated, in place and in turn, with mean square 1 or 0."""
-    n = terms.shape[2]
-    for j in range(terms.shape[1]):
-        term, earlier = terms[:, j : j + 1], terms[:, :j]
-        if j:
-            term -= (term @ earlier.mT / n) @ earlier
-        variance = term @ term.mT / n
-        term *= (variance > COLLINEAR) / np.sqrt(variance + COLLINEAR**2)
-    return terms
 
 
 def inverse_root(matrices: np.ndarray, floor: float) -> tuple[np.ndarray, np.ndarray]:

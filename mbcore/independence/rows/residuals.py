@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from mbcore.independence.regression.factoring import COLLINEAR, whitened
 from mbcore.independence.rows.clusters import Clusters
-from mbcore.independence.rows.design import COLLINEAR, WIDE, Design, Rows, inverse_root, whitened
+from mbcore.independence.rows.design import WIDE, Design, Rows, inverse_root
 
 _ROWS_PER_STRATUM = 5
 
