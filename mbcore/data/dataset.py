@@ -117,6 +117,13 @@ class Dataset:
         return 2 * len(first) > self.n_rows and name in first
 
     @cached_property
+    def _in_use(self) -> np.ndarray:
+        if not self.left_out:
+            return self.order
+        out = np.fromiter(map(self.left_out.__contains__, self.names), bool, len(self.names))
+        return self.order[~out[self.order]]
+
+    @cached_property
     def _positions(self) -> dict[str, int]:
         return dict(zip(self.names, range(len(self.names)), strict=True))
 
@@ -256,6 +263,4 @@ class Dataset:
 
 def in_use(data: Dataset) -> np.ndarray:
     """Return the positions of the columns that are not left out, in natural order."""
-    if not data.left_out:
-        return data.order
-    return data.order[[data.names[i] not in data.left_out for i in data.order]]
+    return data._in_use
