@@ -6,6 +6,9 @@ import re
 
 from mbcore.errors import InputError
 
+NO_TABLE = "which cannot be read as a table"
+"""Marks the refusals that no option can mend."""
+
 _READABLE = {
     "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "Parquet": rb"PAR1[\0-\x1f]",
@@ -60,7 +63,7 @@ def format_of_text(text: bytes) -> str:
 def _refuse(start: bytes, formats: dict[bytes, tuple[str, str]], flags: int) -> None:
     for signature, (what, remedy) in formats.items():
         if re.match(signature, start, flags):
-            raise InputError(f"The file is {what}, which cannot be read as a table. {remedy}")
+            raise InputError(f"The file is {what}, {NO_TABLE}. {remedy}")
 
 
 def damaged(name: str) -> InputError:

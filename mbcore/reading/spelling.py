@@ -8,9 +8,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from mbcore.reading.numerals import as_number
+
 MISSING_MARKS = ("?", "*", ".", "NA", "N/A", "n.a.", "<NA>", "NaN", "null")
 
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+_DASHES = frozenset(["-", "--", "–", "—"])
+_DOUBTFUL = frozenset(["NA", "na", "*", *_DASHES])
 _PLACES = re.compile(
     "(?i)eu|as|af|oc|sa|am|ap|apac|emea|latam|mena|amer|row|"
     "us|gb|uk|fr|es|it|ch|se|dk|pl|ru|cn|jp|kr|br|mx|au|nz|za|ng|ke|eg|bw|zm|zw|ao|mz"
@@ -46,18 +50,20 @@ class Spelling:
         return sorted({float(m) for m in self.marks if re.fullmatch(r"-?\d+(\.\d+)?", m)})
 
     def marks_among(self, values: Iterable[str]) -> frozenset[str]:
-        """Return the marks that are gaps in a column: not those that are like its other labels.
+        """Return the marks that are gaps in a column, which depends on what else it holds.
 
-        NA is a place beside EU or FR, and * a rating beside **, unless the user chose the marks.
+        NA is a place beside EU or FR, * a rating beside **, and a dash a gap among numbers. If the
+        user chose the marks, they hold everywhere.
         """
         values = set(values)
-        doubtful = values & {"NA", "na", "*"}
-        if not doubtful or not self.marks.issuperset(MISSING_MARKS):
+        if values.isdisjoint(_DOUBTFUL) or not self.marks.issuperset(MISSING_MARKS):
             return self.marks
-        others = values - self.marks
+        others = values - self.marks - _DASHES
         places = sum(bool(_PLACES.fullmatch(value)) for value in others)
         labels = {"NA", "na"} if places > 3 or 3 * places > len(others) else set()
-        return self.marks - labels - ({"*"} if "**" in others else set())
+        numbers = len(others) > 1 and all((x := as_number(y)) and not x.unit for y in others)
+        marks = self.marks | _DASHES if numbers else self.marks
+        return marks - labels - ({"*"} if "**" in others else set())
 
 
 def gap_note(mark: str) -> str:

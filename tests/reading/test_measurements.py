@@ -207,6 +207,9 @@ def test_codes_too_long_for_floats_stay_apart():
     [
         (["1", "2"], ".", True),
         (["0.5", "1.5", "2.5"], ".", True),
+        (["1", "2", "3"], "-", True),
+        (["+", "++"], "-", False),
+        (["1+", "2+"], "-", False),
         (["yes", "no"], "NA", True),
         (["YES", "NO"], "NA", True),
         (["M", "F"], "NA", True),

@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from mbcore.reading.dialect import SEPARATORS
+from mbcore.reading.formats import NO_TABLE
 from mbcore.reading.spelling import MISSING_MARKS
 from mbcore.reading.table import glimpse
 from mbcore.ui.shell import controls, frame, state, switching, text, work
@@ -33,7 +34,8 @@ def failed_upload(failed: switching.Pending) -> None:
         frame.heading(f"How should {failed.file.name} be read?", "The data in use has not changed.")
         st.button("Give up on this file", on_click=switching.dismiss)
     st.error(text.message(failed.message), icon=":material/error:")
-    options(failed.content, failed.options)
+    if NO_TABLE not in failed.message:
+        options(failed.content, failed.options)
 
 
 def options(content: bytes, current: Mapping[str, Any]) -> None:
@@ -73,7 +75,7 @@ def options(content: bytes, current: Mapping[str, Any]) -> None:
             key=prefix + "skip",
         )
         marks = list(map(str, current.get("missing", MISSING_MARKS)))
-        st.multiselect(
+        st.container().multiselect(  # On its own, so that a phone keeps it above the button.
             text.READING_OPTIONS["missing"],
             list(dict.fromkeys([*MISSING_MARKS, *marks])),
             marks,
