@@ -9,7 +9,7 @@ import numpy as np
 
 from mbcore import progress
 from mbcore.methods.posterior.marginals import Marginals
-from mbcore.networks.truth import true_blanket
+from mbcore.networks.truth import as_seen, true_blanket
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -35,7 +35,7 @@ def bands(results: Iterable[tuple[Result, nx.DiGraph]]) -> list[Band]:
     """Group the probabilities of some results, each with its true graph. Omit empty bands."""
     given, true = [], []
     for result, truth in results:
-        blanket = true_blanket(truth, result.target)
+        blanket = true_blanket(as_seen(truth, result.problem), result.target)
         for name, probability in (result.probabilities or {}).items():
             given.append(probability)
             true.append(name in blanket)

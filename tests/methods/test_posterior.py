@@ -55,12 +55,12 @@ def test_one_of_several_near_identical_columns_is_kept(copies, seed):
     assert result.stand_ins[result.selected[0]]
 
 
-def test_a_copy_of_the_target_halves_the_probabilities_but_not_the_selection():
+def test_a_copy_of_the_target_changes_no_probability():
     frame = sample("lucas", 2000).to_frame()
     plain = mbcore.select(frame, "Lung_cancer", "posterior")
     leaky = mbcore.select(frame.assign(Z=frame.Lung_cancer), "Lung_cancer", "posterior")
     assert leaky.selected == [*plain.selected, "Z"]
-    assert leaky.probabilities == {name: p / 2 for name, p in plain.probabilities.items()}
+    assert leaky.probabilities == plain.probabilities
 
 
 def test_roles_follow_the_true_graph_and_a_chain_has_no_direction():
@@ -182,7 +182,7 @@ def test_a_watcher_can_stop_the_run_at_any_of_many_points():
 
     def watcher(*_):
         calls.append(1)
-        if len(calls) == 60:
+        if len(calls) == 30:
             raise KeyboardInterrupt
 
     data = sample("alarm", 2000)
@@ -206,3 +206,17 @@ def test_a_second_opinion_names_what_and_wrongly_removes():
     found = opinion(first, mbcore.select(data, "dysp", "posterior"))
     assert (found.agreed, found.doubted, found.added) == (["bronc"], [], ["either"])
     assert "would add either" in found.sentence()
+
+
+@pytest.mark.parametrize("levels", [3, 5])
+def test_a_rare_target_in_noise_does_not_become_a_hub(levels):
+    noise = pd.DataFrame(np.random.default_rng(levels).integers(levels, size=(1000, 100)))
+    assert mbcore.select(noise.assign(y=np.arange(1000) < 10), "y", "posterior").selected == []
+
+
+def test_a_long_table_still_shows_a_link_that_only_all_its_rows_can(monkeypatch):
+    monkeypatch.setattr("mbcore.methods.posterior.learn._EARLY_ROWS", 500)
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(2, size=(30_000, 20))).add_prefix("x")
+    table["y"] = rng.random(30_000) < 0.2 + 0.4 * table.x0 + 0.04 * table.x17
+    assert mbcore.select(table, "y", "posterior").selected == ["x0", "x17"]

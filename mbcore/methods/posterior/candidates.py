@@ -8,6 +8,7 @@ from mbcore.methods.posterior.scores import Scorer
 
 _REQUIRED = 1e7
 """The log prior odds of a required parent, which no table outweighs."""
+_FAINT = 0.2
 
 
 def gains(scorer: Scorer, children: np.ndarray, parents: list[np.ndarray]) -> np.ndarray:
@@ -53,11 +54,11 @@ class Candidates:
         known = np.take_along_axis(self._forbidden, self.parents, 1)
         return known @ (1 << np.arange(self.parents.shape[1]))
 
-    def refine(self, scorer: Scorer, graphs: Graphs) -> None:
+    def refine(self, scorer: Scorer, graphs: Graphs, width: int) -> None:
         """Favour what is near in the graphs; fill up by what adds to the probable parents."""
         if self._hidden is None:
             self._hidden = hidden_parents(scorer.columns, self._alone)
-        arcs, width = graphs.arcs, self.parents.shape[1]
+        arcs = graphs.arcs
         gain = gains(scorer, np.arange(len(arcs)), [np.flatnonzero(row > 0.5) for row in arcs])
         edges, spouses = arcs + arcs.T, (arcs.T @ arcs).round(6)
         self.discount = _hub_discount(arcs) + self._known
@@ -71,7 +72,7 @@ class Candidates:
             merit = np.where(wanted, np.maximum(merit, least), merit)
         self.parents = _best(merit + self._known, width)
         self.interactions = np.take_along_axis(self._hidden, self.parents, 1) @ (
-            1 << np.arange(width)
+            1 << np.arange(self.parents.shape[1])
         )
 
 
@@ -79,9 +80,12 @@ def _hub_discount(arcs: np.ndarray) -> np.ndarray:
     """Favour a parent with many other children, as far as this graph has such hubs at all.
 
     Numbers of children are taken as negative binomial, fitted by their mean and variance.
+    Faint arcs do not count, and the mean is at least 1: the rows cannot refute any arc from a
+    nearly constant column, which in an empty graph would otherwise grow into a hub.
     """
+    arcs = np.where(arcs > _FAINT, arcs, 0)
     children = arcs.sum(axis=0)
-    mean = children.mean()
+    mean = max(children.mean(), 1)
     shape = 1e-9 + mean**2 / max(1e-3, children.var() - mean)
     return np.log(np.maximum(1, (children - arcs + shape) / (mean + shape)))
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 _DOUBTFUL = (0.02, 0.98)
-_LEAST = 0.3
-"""F1 alone would guess at unlikely members wherever the blanket is probably not empty."""
+_LEAST = 0.45
+"""The least share of the graphs. F1 alone would guess at unlikely members of any blanket."""
 
 
 def alternatives(inside: np.ndarray, alike: Callable[[int, int], bool]) -> dict[int, list[int]]:

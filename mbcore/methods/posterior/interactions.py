@@ -8,7 +8,7 @@ from mbcore.independence.bits import bit_rows
 from mbcore.independence.counting import PACKED_LEVELS, Columns
 from mbcore.kernels import kernel
 from mbcore.kernels.intrinsics import count_both, intersect
-from mbcore.methods.posterior.threads import each
+from mbcore.threads import together
 
 _STARTS = 12
 _DEPTH = 6
@@ -45,7 +45,7 @@ def hidden_parents(columns: Columns, alone: np.ndarray) -> np.ndarray:
         _climb(columns, child, weak, n_log_n, _COST * np.log(p), search)
         found[child, best[best >= 0]] = True
 
-    each(hunt, np.flatnonzero(columns.first).tolist())
+    together(hunt, np.flatnonzero(columns.first).tolist())
     return found
 
 

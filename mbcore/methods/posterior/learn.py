@@ -19,6 +19,8 @@ from mbcore.methods.posterior.variables import variables_of
 
 PLAIN_COST, REFINED_COST = 0.5, 0.8
 """A parent's prior cost, in units of ln(columns). Learnt priors let chance links in more easily."""
+_EARLY_ROWS = 50_000
+"""A long table finds its candidates on about this many rows. The last round scores fewer on all."""
 
 
 def learn(
@@ -37,12 +39,15 @@ def learn(
     if variables.codes.min() < 0:
         completion = Completion(variables, canonical_order(encoding.data), seed)
         variables = completion.variables
-    scorer = Scorer.of(variables)
+    rounds = 1 + refinements + (completion.rounds if completion else 0)
+    some: slice | np.ndarray = slice(None)
+    if long := refinements > 0 and encoding.data.n_rows > 2 * _EARLY_ROWS:
+        some = canonical_order(encoding.data)[:: encoding.data.n_rows // _EARLY_ROWS]
+    scorer = Scorer.of(variables.take(some))
     known = encoding.data.knowledge.matrices([encoding.names[x] for x in region])
     pool = Candidates(scorer, candidates, *known)
     sizes, cost = np.arange(max_parents + 1), PLAIN_COST
 
-    rounds = 1 + refinements + (completion.rounds if completion else 0)
     for done in progress.steps(range(1, rounds + 1), "Averaging over graphs"):
         families = score_families(scorer, pool, -cost * math.log(len(encoding.names)) * sizes)
         graphs = sample_graphs(
@@ -52,9 +57,12 @@ def learn(
             break
         if completion:
             completion.redraw(graphs)
-            scorer = Scorer.of(variables)
+        if narrowing := long and done == rounds - 1:
+            some, candidates = slice(None), min(candidates, max_parents + 1)
+        if completion or narrowing:
+            scorer = Scorer.of(variables.take(some))
         if refinements:
             scorer.learn_weights(graphs.families())
-            pool.refine(scorer, graphs)
+            pool.refine(scorer, graphs, candidates)
             cost = REFINED_COST
     return replace(graphs, irreversible=pool.irreversible())

@@ -1,15 +1,20 @@
 """What the sampled graphs say about one target: `result.details` of the posterior method."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
+from mbcore.methods.posterior.choice import alternatives
 from mbcore.methods.posterior.graphs import ROLES, SPOUSE, Graphs
 
 UNSETTLED = 0.12
 """Chains disagree on a probability if its standard error across them exceeds this."""
+_SLOPE, _SHIFT = 0.6, -0.72
+"""Learnt candidates and priors make the graphs too sure of themselves. This line in the log odds
+corrects that. It was fitted to the true blankets of eleven networks."""
 
 
 class EdgeProbability(NamedTuple):
@@ -27,16 +32,35 @@ class Marginals:
     """Probabilities by role and by edge. Inside, variables are numbered as in `graphs`."""
 
     def __init__(
-        self, graphs: Graphs, target: int, names: Sequence[str], hidden: Sequence[int], copies: int
+        self,
+        graphs: Graphs,
+        target: int,
+        names: Sequence[str],
+        hidden: Sequence[int],
+        alike: Callable[[int, int], bool],
+        refined: bool,
     ) -> None:
-        """Leave out the `hidden`. Any of the target's `copies` could be the one with the links."""
-        self.graphs, self.target, self.names, self.copies = graphs, target, names, copies
+        """Leave out the `hidden`. The shares of `refined` graphs are calibrated."""
+        self.graphs, self.target, self.names, self.refined = graphs, target, names, refined
         members, roles = graphs.roles(target)
-        shares = np.count_nonzero(roles, axis=1) / (roles.shape[1] * copies)
-        order = [i for i in np.argsort(-shares, kind="stable") if members[i] not in hidden]
-        self.members, self.shares, self._roles = members[order], shares[order], roles[order]
-        self.inside = self._roles > 0
-        """Members × graphs, most probable member first."""
+        drawn = np.count_nonzero(roles, axis=1) / roles.shape[1]
+        order = [i for i in np.argsort(-drawn, kind="stable") if members[i] not in hidden]
+        self.members, self._roles = members, roles = members[order], roles[order]
+        self.inside = roles > 0
+        """Members × graphs, the most often drawn first."""
+        self.groups = alternatives(self.inside, lambda i, j: alike(members[i], members[j]))
+        # Columns that take turns are calibrated as one, so a sure link is still shared out whole.
+        together = drawn[order]
+        for first, others in self.groups.items():
+            together[[first, *others]] = self.inside[[first, *others]].any(axis=0).mean()
+        self._factors = self._factor(together)
+        self.shares = drawn[order] * self._factors
+
+    def _factor(self, shares: np.ndarray) -> np.ndarray:
+        """Return what turns shares of the graphs, all above 0, into probabilities."""
+        if not self.refined:
+            return np.ones_like(shares)
+        return expit(_SLOPE * logit(shares.clip(max=1)) + _SHIFT) / shares
 
     @cached_property
     def roles(self) -> dict[str, dict[str, float]]:
@@ -44,7 +68,7 @@ class Marginals:
         split = np.array([(self._roles == i + 1).mean(axis=1) for i in range(len(ROLES))])
         return {
             self.names[x]: dict(zip(ROLES, row, strict=True))
-            for x, row in zip(self.members, (split.T / self.copies).tolist(), strict=True)
+            for x, row in zip(self.members, (split * self._factors).T.tolist(), strict=True)
         }
 
     @cached_property
@@ -52,7 +76,7 @@ class Marginals:
         """The standard error of each probability, from the differences between chains."""
         chains = self.graphs.chains
         by_chain = self.inside.reshape(-1, chains, self.inside.shape[1] // chains).mean(axis=2)
-        errors = by_chain.std(axis=1, ddof=1) / (np.sqrt(chains) * self.copies)
+        errors = by_chain.std(axis=1, ddof=1) * self._factors / np.sqrt(chains)
         return dict(zip((self.names[x] for x in self.members), errors.tolist(), strict=True))
 
     @property
@@ -64,14 +88,16 @@ class Marginals:
         """List the edges of the whole graph with at least this probability, likeliest first."""
         either, directed = self.graphs.arcs + self.graphs.arcs.T, self.graphs.directed
         found = []
-        for a, b in np.argwhere(np.triu((either >= least) & (either > 0))).tolist():
+        pairs = np.argwhere(np.triu(either > 0))
+        factors = self._factor(either[*pairs.T])
+        for (a, b), factor in zip(pairs.tolist(), factors.tolist(), strict=True):
             if directed[a, b] > directed[b, a]:
                 a, b = b, a
             total, forward, backward = either.item(a, b), directed.item(b, a), directed.item(a, b)
-            rest = max(0.0, total - forward - backward)
-            found.append(
-                EdgeProbability(self.names[a], self.names[b], total, forward, backward, rest)
-            )
+            shares = total, forward, backward, max(0.0, total - forward - backward)
+            if factor * total >= least:
+                ends = self.names[a], self.names[b]
+                found.append(EdgeProbability(*ends, *(factor * share for share in shares)))
         return sorted(found, key=lambda edge: -edge.probability)
 
     def is_spouse(self, i: int) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.information import entropy, mutual_information
-from mbcore.methods.posterior.choice import alternatives, best_set
+from mbcore.methods.posterior.choice import best_set
 from mbcore.methods.posterior.graphs import Graphs
 from mbcore.methods.posterior.learn import learn
 from mbcore.methods.posterior.marginals import Marginals
@@ -28,12 +28,15 @@ def posterior(
         return Selection((), probabilities={})
     region, graphs = _sampled(ci, target, options)
     names = [ci.encoding.names[x] for x in region]
-    copies = int(np.count_nonzero(ci.encoding.variable_of == target))
     marginals = Marginals(
-        graphs, region.index(target), names, [*map(region.index, ci.kept)], copies
+        graphs,
+        region.index(target),
+        names,
+        hidden=[*map(region.index, ci.kept)],
+        alike=lambda a, b: _alike(ci, region[a], region[b]),
+        refined=options["refinements"] > 0,
     )
-    members = [region[x] for x in marginals.members.tolist()]
-    groups = alternatives(marginals.inside, lambda i, j: _alike(ci, members[i], members[j]))
+    members, groups = [region[x] for x in marginals.members.tolist()], marginals.groups
     if threshold is None:
         chosen = best_set(marginals.inside, groups)
     else:
@@ -45,7 +48,8 @@ def posterior(
         for i in chosen
         if members[i] not in neighbours
     }
-    probabilities = dict(zip(members, marginals.shares.tolist(), strict=True))
+    pairs = zip(members, marginals.shares.tolist(), strict=True)
+    probabilities = dict(sorted(pairs, key=lambda pair: -pair[1]))
     probabilities |= {x: 0.0 for x in ci.features(target) if x not in probabilities}
     return Selection(
         members=sorted(members[i] for i in chosen),
@@ -76,7 +80,7 @@ def _sampled(ci: Tester, target: int, options: dict[str, Any]) -> tuple[list[int
 
 
 def _likely_graph(graphs: Graphs, region: list[int]) -> tuple[list[int], Arcs]:
-    """List the edges likelier than not, both ways unless one direction holds most of the time."""
+    """List the edges of most graphs, both ways unless one direction holds most of the time."""
     either = graphs.arcs + graphs.arcs.T
     kept = (either > 0.5) & ~(graphs.directed > either / 2)
     return region, [(region[a], region[b]) for a, b in np.argwhere(kept).tolist()]
@@ -93,11 +97,6 @@ def _notes(ci: Tester, region: list[int], marginals: Marginals) -> list[str]:
         notes.append(
             "Posterior used every row: each missing value was drawn from what the rest of its "
             "row suggests, which assumes that values are missing at random."
-        )
-    if marginals.copies > 1:
-        notes.append(
-            f"The data cannot say which of the target's {marginals.copies} identical columns has "
-            f"the links to the rest, so every probability is divided by {marginals.copies}."
         )
     if unsettled := marginals.unsettled:
         notes.append(

@@ -11,7 +11,7 @@ import numpy as np
 from mbcore.kernels import kernel
 from mbcore.methods.posterior.families import Families
 from mbcore.methods.posterior.graphs import Graphs
-from mbcore.methods.posterior.threads import each
+from mbcore.threads import together
 
 HOTTEST = 50.0
 THINNING = 2
@@ -57,7 +57,7 @@ def sample_graphs(families: Families, chains: int, sweeps: int, seed: list[int])
 
     step = max(1, _MOVES_PER_CALL // (p * THINNING))
     for first in range(0, len(schedule), step):
-        each(advance, [(c, slice(first, first + step)) for c in range(chains)])
+        together(advance, [(c, slice(first, first + step)) for c in range(chains)])
     drawn, at = (a[:, -draws:].reshape(-1, p) for a in (masks, positions))
     return Graphs(families.candidates, drawn, at, chains)
 

@@ -18,6 +18,10 @@ class Variables(NamedTuple):
     scores: dict[int, np.ndarray]
     """The normal scores of each variable that is a number."""
 
+    def take(self, rows: slice | np.ndarray) -> Variables:
+        scores = {x: values[rows] for x, values in self.scores.items()}
+        return Variables(np.ascontiguousarray(self.codes[:, rows]), self.levels, scores)
+
     def terms(self, x: int) -> np.ndarray:
         """Return terms × rows for a regression: indicators, or a score and its two curves."""
         if x not in self.scores:
