@@ -31,6 +31,8 @@ def on_numbers(method: str) -> None:
     numeric = pd.DataFrame(numbers, columns=list("abcd"))
     for table in (numeric, numeric.assign(d=numeric.d > 0)):
         mbcore.select(table, "b", method)
+    wide = np.random.default_rng(0).normal(size=(50, 2 * FEWEST_COLUMNS))
+    mbcore.select(pd.DataFrame(wide), "0", "dcmb")
 
 
 def main() -> None:
