@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from mbcore.reading.table import read_table
     from mbcore.result import Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "METHODS",
     "Causes",
