@@ -42,11 +42,15 @@ NAME = "Markov Blanket Explorer"
 _SHOW_OPENED_TAB = """
 export default function ({ parentElement }) {
   const tabs = parentElement.closest(".st-key-tabs");
+  // A tab empties as soon as it is pressed, so its room is held before the press reaches it.
+  tabs.onpointerdown = tabs.onkeydown = ({ target }) => {
+    if (!target.closest("[role=tab]")) return;
+    const seen = innerHeight - tabs.getBoundingClientRect().top;
+    tabs.style.minHeight = `${Math.min(tabs.offsetHeight, seen)}px`;
+  };
   tabs.onclick = tabs.onkeyup = ({ target }) => {
     const shown = target.closest("[role=tab]")?.closest('[data-testid="stTabs"]');
     if (!shown) return;
-    const seen = innerHeight - tabs.getBoundingClientRect().top;
-    tabs.style.minHeight = `${Math.min(tabs.offsetHeight, seen)}px`;
     const growth = new ResizeObserver(() => shown.scrollIntoView({ block: "nearest" }));
     growth.observe(shown);
     for (const act of ["wheel", "pointerdown", "keydown"]) {
