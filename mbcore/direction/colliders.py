@@ -18,11 +18,12 @@ from mbcore.networks.fci import Path
 from mbcore.prediction.folds import subsamples
 
 LARGEST_P = 0.2
-"""One of the two tests must find dependence, since both edges are real. Its p may be this large."""
-LEAD, LEAD_IF_GIVEN = 0.7, 2.5
+"""Both edges are real, so one test must find dependence. With no other variable given, it may be
+this faint."""
+LEAD, LEAD_IF_GIVEN = 0.7, 2
 """By how much the separator's ln p must lead that of every set which says the opposite. A collider
 whose ends are independent only given others needs more: those may just stand in for it."""
-MOST_UNDONE, DOUBT = 0.5, 6
+MOST_UNDONE, DOUBT = 0.5, 3
 """Paths that merely cancel stop doing so when one more variable is known. So each variable beside
 the ends is added to the separator, and the share that undoes it raises the lead that is needed."""
 SHARE, HOLDS = 0.5, 0.75
@@ -63,7 +64,8 @@ def compare(around: Surroundings, path: Path) -> Comparison | None:
     best = max(separating, key=lambda given: (tests[given].log_p, -len(given)))
     other = _switched(best, middle)
     found = Comparison(path, best, tests[best], tests.get(other) or ci.test(a, b, other))
-    if not found.joined.log_p <= math.log(max(LARGEST_P, ci.alpha)):
+    faint = {*best} <= {middle} and found.joined.log_p <= math.log(LARGEST_P)
+    if found.joined.outcome is not Outcome.DEPENDENT and not faint:
         return None
     if ci.encoding.test.reads_rows:
         opposed = [test for given, test in tests.items() if (middle in given) == found.collides]

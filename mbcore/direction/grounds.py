@@ -52,6 +52,11 @@ def grounds(found: Causes, name: str) -> Grounds:
 def notes(found: Causes) -> list[str]:
     problem, stability = found.problem, found.stability
     said = [*problem.data.roles.sentences, *problem.notes, *problem.ci.encoding.notes]
+    if not found.orientation.coherent:
+        said.append(
+            "The tests around the target contradict each other, as they do when columns are nearly "
+            "copies or act in ways that the test cannot fit. So they are used for no direction."
+        )
     if stability and not stability.passed:
         said.append(
             f"No list relates to {found.target} in the same way for every {found.environment}, "
@@ -128,7 +133,11 @@ class _Teller:
                 steps.append(self._inference(end, why))
         for end in (end for end in ends if end not in graph.inferences):
             question = f"whether {self.name(end[1])} causes {self.name(end[0])}"
-            if failed := self.marks.withdrawn.get(end):
+            if not self.marks.coherent:
+                steps.append(Step(f"The tests contradict each other too often to say {question}."))
+            elif against := self.marks.disputed.get(end):
+                steps.append(Step(f"The tests disagree on {question}.", self._compared(against)))
+            elif failed := self.marks.withdrawn.get(end):
                 sentence = f"Tests hint at {question}, but do not hold up over subsamples."
                 steps.append(Step(sentence, self._compared(failed)))
             else:

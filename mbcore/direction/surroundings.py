@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
@@ -14,8 +15,8 @@ from mbcore.methods.blocks.neighbours import Neighbours
 
 REACH = 3
 """Steps from the target. Marks that rest on anything farther off are too often wrong."""
-MOST_VARIABLES = 60
-"""No further ring is added to a region of this size."""
+MOST_VARIABLES = 40
+"""The region stops growing once so many variables have had their neighbours sought."""
 _STRICTER = 10
 """Since every variable is tried as a member, it must pass at α divided by this, unless it is
 one of the few that share a child with the target."""
@@ -71,11 +72,14 @@ class Surroundings:
     def adjacent(self) -> dict[int, set[int]]:
         """The edges among the variables near the target."""
         exact = not self.ci.encoding.test.reads_rows
-        region, ring, steps = {self.target}, {self.target}, 0
-        while ring and (exact or (steps < REACH and len(region) < MOST_VARIABLES)):
-            near = progress.steps(sorted(ring), "Finding the edges around the target")
-            ring = {y for x in near for y in self._linked(x)} - region
-            region, steps = region | ring, steps + 1
+        steps = {self.target: 0} | dict.fromkeys(self.neighbours, 1)
+        queue = deque(self.neighbours)
+        while queue and (exact or (steps[queue[0]] < REACH and len(self._runs) < MOST_VARIABLES)):
+            x = queue.popleft()
+            for y in sorted(self._linked(x) - steps.keys()):
+                steps[y] = steps[x] + 1
+                queue.append(y)
+        region = steps.keys()
         return {x: self._linked(x, region) for x in sorted(region)}
 
     def _linked(self, a: int, among: Collection[int] | None = None) -> set[int]:

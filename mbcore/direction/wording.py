@@ -43,11 +43,10 @@ def headline(found: Causes) -> str:
             claim = (one if len(members) == 1 else many).format("it" if parts else target)
             parts.append(f"{names(members, most=3)} {claim}")
     if not parts:
-        return (
-            f"These rows cannot tell the causes of {target} from its effects. An order in time "
-            "would help."
-        )
-    return f"By these tests, {'; '.join(parts[:3])}."
+        fault = "cannot" if found.orientation.coherent else "contradict each other too often to"
+        return f"The tests {fault} tell the causes of {target} from its effects."
+    known = " and what you know" * bool(found.problem.data.knowledge)
+    return f"By these tests{known}, {'; '.join(parts[:3])}."
 
 
 def against_the_truth(found: Causes) -> str:

@@ -43,13 +43,17 @@ class PartialGraph:
     """A partial ancestral graph, whose circles are replaced one at a time.
 
     `collider(path)` says whether the last but one variable of a path, whose two ends are not
-    adjacent, is a collider on it; or None if the tests leave that open.
+    adjacent, is a collider on it; or None if the tests leave that open. The `disputed` ends stay
+    circles.
     """
 
     def __init__(
-        self, adjacent: Mapping[int, Set[int]], collider: Callable[[Path], bool | None]
+        self,
+        adjacent: Mapping[int, Set[int]],
+        collider: Callable[[Path], bool | None],
+        disputed: Set[End] = frozenset(),
     ) -> None:
-        self.adjacent, self.collider = adjacent, collider
+        self.adjacent, self.collider, self.disputed = adjacent, collider, disputed
         self.inferences: dict[End, Inference] = {}
         self._arrows: set[End] = set()
         self._tails: set[End] = set()
@@ -63,14 +67,17 @@ class PartialGraph:
         """Apply what is known, then the colliders, then the rules until none applies."""
         for end, mark in known.items():
             self._set(end, Inference(mark, "known"))
-        for b, others in self._sorted.items():
-            for a, c in combinations(others, 2):
-                if c not in self.adjacent[a] and self.collider((a, b, c)):
-                    self._collide(a, b, c, Inference(Mark.ARROW, "collider", [(a, b, c)]))
+        for triple in filter(self.collider, self.triples()):
+            self._collide(triple)
         # The rules on paths are slower and rest on more tests, so they wait for the others.
         near, far = (self._r1, self._r2, self._r3, self._r8), (self._r4, self._r9, self._r10)
         while self._apply(near) or self._apply(far):
             pass
+
+    def triples(self) -> Iterator[Path]:
+        """Yield each a – b – c whose ends are not adjacent."""
+        for b, others in self._sorted.items():
+            yield from ((a, b, c) for a, c in combinations(others, 2) if c not in self.adjacent[a])
 
     def proof(self, end: End) -> dict[End, Inference]:
         """Return the inferences that lead to a mark, in the order in which they were made."""
@@ -91,17 +98,21 @@ class PartialGraph:
         return len(self.inferences) > before
 
     def _set(self, end: End, why: Inference) -> None:
-        if end in self.inferences or (why.mark is Mark.TAIL and end[::-1] in self._tails):
+        if end in self.inferences or end in self.disputed:
+            return
+        if why.mark is Mark.TAIL and (end[::-1] in self._tails or end[::-1] in self.disputed):
             return
         self.inferences[end] = why
         (self._tails if why.mark is Mark.TAIL else self._arrows).add(end)
         if why.mark is Mark.TAIL:  # Nothing causes its own cause.
             self._set(end[::-1], Inference(Mark.ARROW, "acyclic", ends=[end]))
 
-    def _collide(self, a: int, b: int, c: int, why: Inference) -> None:
+    def _collide(self, triple: Path) -> None:
+        """Put arrowheads at the middle of a triple, unless it is known to cause an end."""
+        a, b, c = triple
         if (a, b) not in self._tails and (c, b) not in self._tails:
-            self._set((a, b), why)
-            self._set((c, b), why)
+            for end in ((a, b), (c, b)):
+                self._set(end, Inference(Mark.ARROW, "collider", [triple]))
 
     def _passes(self, a: int, b: int, c: int) -> bool:
         """Say whether a – b – c is unshielded and surely no collider."""

@@ -1,0 +1,1 @@
+"""How right, how stable and how fast `find_causes` and interventions are."""
