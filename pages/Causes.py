@@ -19,8 +19,8 @@ with frame.page("Causes") as choice:
         frame.heading(question, choice.title)
 
     def download() -> None:
-        found = roles.find(choice)
-        roles.left_out(choice, found)
+        if (found := roles.for_report(choice)) is None:
+            return
         more = [report.intervention(network, intervene.shift(choice, network))] if network else []
         st.caption("One page with the roles and their tests, and all else that is shown here.")
         st.download_button(

@@ -27,6 +27,14 @@ def left_out(choice: Choice, found: Causes) -> None:
     work.need("Leaving each environment out", key, lambda: found.left_out, shared=shared)
 
 
+def for_report(choice: Choice) -> Causes | None:
+    """Return all that a report shows of causes, or None if that fails or is stopped."""
+    with frame.guard():
+        left_out(choice, found := find(choice))
+        return found
+    return None
+
+
 def view(choice: Choice) -> bool:
     """Draw the roles over the controls that shape them. Say whether there was an answer."""
     answer = st.container()
