@@ -69,6 +69,9 @@ def repeated_measurements(data: Dataset, places: np.ndarray) -> tuple[list[str],
             used, codes = [*used, b], finer
     if not FEWEST_GROUPS <= codes.max() + 1 <= _MOST_DISTINCT * data.n_rows:
         return None
+    # A formula of a few round numbers, such as a loan's instalment, leaves most rows on their own.
+    if len(used) < 4 and np.mean(np.bincount(codes) == 1) > 0.6:
+        return None
     return [data.names[i] for i in places[np.isin(places, tied[used])]], codes
 
 

@@ -78,9 +78,15 @@ def ages(rng):
     )
 
 
+def loans(rng):
+    amount, rate = np.round(rng.lognormal(4, 1, 3000)) + 1, rng.choice(rng.uniform(4, 25, 40), 3000)
+    return normal(rng, 3000, "ay").assign(amount=amount, rate=rate, fee=amount * rate)
+
+
 @pytest.mark.parametrize(
     "make",
     [
+        loans,
         lambda rng: shops(rng, 12),
         lambda rng: shops(rng, 60),
         ages,
