@@ -125,8 +125,9 @@ class TableBuilder:
             else:
                 self.add_series(i, frame.iloc[:, i])
         for places in plain.values():
-            block = frame if len(places) == frame.shape[1] else frame.iloc[:, places]
-            self.add_matrix(places, block.to_numpy().T)
+            for some in (places[batch] for batch in batches(len(places), self.n_rows, 1 << 23)):
+                block = frame if len(some) == frame.shape[1] else frame.iloc[:, some]
+                self.add_matrix(some, block.to_numpy().T)
 
     def add_array(self, matrix: np.ndarray | sparray | spmatrix) -> None:
         """Add a rows × columns array, dense or sparse, as the first columns."""

@@ -148,8 +148,8 @@ def _transposed(frame: pd.DataFrame) -> pd.DataFrame:
     """Turn rows into columns, named by the first column if that is text."""
     check_width(len(frame))
     if frame.shape[1] < 2 or frame.dtypes.iloc[0].kind in "biuf":
-        return frame.T.set_axis([""] * len(frame), axis=1)
-    return frame.iloc[:, 1:].T.set_axis(frame.iloc[:, 0], axis=1)
+        return pd.DataFrame(frame.to_numpy().T, columns=[""] * len(frame))
+    return pd.DataFrame(frame.iloc[:, 1:].to_numpy().T, columns=frame.iloc[:, 0].tolist())
 
 
 def _separator(sep: str | None) -> str | None:

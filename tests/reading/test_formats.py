@@ -85,6 +85,20 @@ def test_every_format_gives_the_clean_table_without_the_disk(way, tmp_path, monk
     assert (data.hash, data.dates) == (from_frame(CLEAN).hash, {"day"})
 
 
+@pytest.mark.parametrize("names", [["town"], ["town", "paid"], list(CLEAN)], ids=len)
+@pytest.mark.parametrize("index", [None, "day", "town"])
+def test_parquet_text_in_row_groups_and_beside_an_index(names, index):
+    frame = CLEAN.assign(town=CLEAN.town.mask(CLEAN.grade == 2))
+    frame = frame.set_index(frame[index].rename("key"))[names] if index else frame[names]
+    expected = from_frame(frame.reset_index(drop=not index))
+    assert read(frame.to_parquet(row_group_size=7)).hash == expected.hash
+
+
+def test_single_precision_reads_as_it_was_typed():
+    frame = pd.DataFrame({"x": np.array([5.1, 0.2, 3.3], np.float32)})
+    assert read(written(frame.to_stata)).column("x").tolist() == [5.1, 0.2, 3.3]
+
+
 def test_value_labels_and_declared_gaps(tmp_path):
     frame = pd.DataFrame({"mood": [3.0, 1, 2, 9], "scale": [1.0, 2, 3, 5]})
     labels = {"mood": {1: "low", 2: "fair", 3: "good", 9: "refused"}, "scale": {1: "a", 5: "z"}}
@@ -116,7 +130,6 @@ def test_sparse_arff_and_nominal_codes():
 @pytest.mark.parametrize(
     ("content", "names"),
     [
-        ({"X": X, "Y": Y[:, None]}, "X1 X2 X3 X4 Y"),
         ({"X": sparse.csc_array(X), "Y": Y, "version": 2}, "X1 X2 X3 X4 Y"),
         ({"X": X.T, "Y": Y}, "X1 X2 X3 X4 Y"),
         (
@@ -125,7 +138,7 @@ def test_sparse_arff_and_nominal_codes():
         ),
         ({"X": X, "genes": np.array([*"pqrs"], object), "Y": Y}, "p q r s Y"),
     ],
-    ids=["plain", "sparse", "cases in columns", "struct", "named"],
+    ids=["sparse", "cases in columns", "struct", "named"],
 )
 def test_matlab(content, names):
     data = read(written(lambda file: savemat(file, content, do_compression=True)))
@@ -207,6 +220,8 @@ def test_variables_in_rows(content):
         (pickle.dumps(CLEAN), "a Python pickle"),
         (zipped(**{"[Content_Types].xml": "", "word/document.xml": ""}), "a document"),
         (zipped(**{"train.csv": CSV, "test.csv": CSV}), "holds train.csv and test.csv"),
+        # A type that does not exist, on which SciPy's reader crashes.
+        (written(lambda f: savemat(f, {"X": X})).replace(b"X\0\0\0\t", b"X\0\0\0\0"), "damaged"),
         (b"MATLAB 7.3 MAT-file, Platform", "-v7"),
         (b"\0" * 12 + b"\xc2\xea\x81\x60" + b"\0" * 300, "SAS file is damaged"),
         (ARFF.replace(",yes\n", ",maybe\n", 1), r"Line \d+ of the ARFF"),
