@@ -102,8 +102,9 @@ def cross_validate(
 
 def prepared(data: Dataset, target: str, options: Mapping[str, Any]) -> Dataset:
     """Settle a table's groups, time and event on all its rows, as `select` would."""
-    columns = {key: column_list(data, options.get(key)) for key in ("exclude", "keep")}
-    return prepare(data, target, **columns, **{k: options[k] for k in ARGUMENTS if k in options})
+    exclude, keep = (column_list(data, options.get(key)) for key in ("exclude", "keep"))
+    roles = {key: options[key] for key in ARGUMENTS if key in options}
+    return prepare(data, target, exclude=exclude, keep=keep, **roles)
 
 
 def all_features(result: Result) -> list[str]:

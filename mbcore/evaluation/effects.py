@@ -53,7 +53,7 @@ def effects(result: Result, features: Sequence[str] | None = None) -> dict[str, 
     encoding, known = ci.encoding, result.stand_ins
     target = encoding.variable(result.target)
     variables = {name: encoding.variable(name) for name in features}
-    members = sorted({x for x in variables.values() if x not in (None, target, *ci.kept)})
+    members = sorted({x for x in variables.values() if x is not None} - {target, *ci.kept})
 
     found = {}
     for name in progress.steps(variables, "Measuring effects"):
@@ -95,9 +95,12 @@ def forward_gains(result: Result, members: Sequence[str], first: Sequence[str]) 
     target, gains, found = variables[result.target], dict.fromkeys(members, 0.0), dict[str, float]()
     while gains and len(found) <= _STEPS:
         progress.tick()
-        given = {x for name in (*first, *found) if (x := variables[name]) not in (None, target)}
+        given = {
+            z for name in (*first, *found) if (z := variables[name]) is not None and z != target
+        }
         for name in gains:
-            if target is None or (x := variables[name]) in (None, target, *given, *ci.kept):
+            x = variables[name]
+            if target is None or x is None or x in (target, *given, *ci.kept):
                 gains[name] = 0.0
             elif (test := ci.test(target, x, sorted(given))).outcome is not Outcome.UNDECIDED:
                 gains[name] = 1 - math.exp(-max(0.0, test.statistic - test.df) / rows.n_rows)

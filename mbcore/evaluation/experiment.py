@@ -103,11 +103,12 @@ class Source:
         """Describe the source, with one hash for its rows, its truth and its given folds."""
         data = self.draw(seed)
         edges = None if data.truth is None else sorted(data.truth.edges)
+        folds = None
         if isinstance(self.folds, Splitter):
             parts = splits(self.prepared(seed), self.targets[0], self.folds)
             folds = [[rows.tolist() for rows in split] for split in parts]
-        else:
-            folds = None if self.folds is None else np.asarray(self.folds).tolist()
+        elif self.folds is not None:
+            folds = np.asarray(self.folds).tolist()
         digest = hashlib.sha256(repr((data.hash, edges, folds)).encode()).hexdigest()
         plain = {key: getattr(self, key) for key in ("name", "targets", "exclude", "keep", "tuned")}
         where_any = {

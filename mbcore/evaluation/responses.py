@@ -10,29 +10,26 @@ import numpy as np
 from mbcore import progress
 from mbcore.data.dataset import MISSING, Dataset
 from mbcore.data.survival import kaplan_meier
+from mbcore.evaluation.bands import (
+    FEWEST_ROWS,
+    GAP,
+    Bands,
+    banded,
+    commonest,
+    halved,
+    totals,
+    within,
+    written,
+)
 from mbcore.prediction.folds import cases
-from mbcore.words import brief
 
-GAP = "gap"
 MOST_FEATURES, MOST_CLASSES = 24, 5
 _MOST_BANDS, _MOST_LEVELS, _MOST_CURVES = 12, 24, 4
 _MOST_TELLING = 6
-_FEWEST_ROWS = 5
-"""A point, or the tail of a curve, is left out if it rests on fewer."""
 _PARTNERS = 12
 _CLEAR = 25
 """The χ² beyond its expectation at which a second feature is worth a second line."""
 _TIMES = 60
-
-
-class Bands(NamedTuple):
-    """A column cut into a few sets of rows."""
-
-    codes: np.ndarray
-    """Each row's band, or `MISSING` if it is in none."""
-    labels: list[str]
-    values: np.ndarray | None
-    """For a number, the median of each band, or NaN for its gaps."""
 
 
 class Line(NamedTuple):
@@ -55,7 +52,7 @@ class Response(NamedTuple):
     partner: str | None = None
     """The feature that parts the lines, where this one tells little without it."""
     levels: int = 0
-    """For a category with no order, how many levels it has. The most telling are shown."""
+    """For a category with no order, the number of levels. The most telling are shown."""
 
 
 class Responses(NamedTuple):
@@ -104,20 +101,20 @@ def responses(data: Dataset, target: str, features: Sequence[str]) -> Responses:
     first, shares = next(iter(outcomes.values())), not data.is_numeric(target)
     informative = first.sum() if shares and len(outcomes) == 1 else data.n_rows / 2
     count = int(np.clip((2 * informative) ** (1 / 3), 3, _MOST_BANDS))
-    halves = {name: _halves(data, name) for name in features[:_PARTNERS] if len(outcomes) == 1}
+    halves = {name: halved(data, name) for name in features[:_PARTNERS] if len(outcomes) == 1}
     case, found = np.unique(cases(data), return_inverse=True)[1], {}
     for name in each:
-        bands = _bands(data, name, count, _MOST_LEVELS)
+        bands = banded(data, name, count, _MOST_LEVELS)
         levels = 0
         if bands.values is None and len(bands.labels) > 2 and not _in_order(bands.labels):
-            bands = _bands(data, name, count, data.n_rows)
+            bands = banded(data, name, count, data.n_rows)
             levels, bands = len(bands.labels), _most_telling(bands, first)
         partner = _partner(first, bands, {n: h for n, h in halves.items() if n != name})
         if partner is None:
             lines = [_line(label, y, bands, case) for label, y in outcomes.items()]
         else:
             lines = [
-                _line(label, first, _within(bands, halves[partner].codes == i), case)
+                _line(label, first, within(bands, halves[partner].codes == i), case)
                 for i, label in enumerate(halves[partner].labels)
             ]
         found[name] = Response(
@@ -130,7 +127,7 @@ def _outcomes(data: Dataset, target: str) -> tuple[str, dict[str, np.ndarray]]:
     """Return what to average: the target, the rarer of two classes, or the commonest of more."""
     y = data.column(target)
     if not data.is_numeric(target):
-        classes = _levels(data, target, MOST_CLASSES)
+        classes = commonest(data, target, MOST_CLASSES, 1)
         marks = {label: 1.0 * (classes.codes == i) for i, label in enumerate(classes.labels)}
         if len(marks) > 2:
             return f"Share of each class of {target}", marks
@@ -143,52 +140,9 @@ def _outcomes(data: Dataset, target: str) -> tuple[str, dict[str, np.ndarray]]:
     return f"Mean {target}, less what its past predicts", {target: left}
 
 
-def _bands(data: Dataset, name: str, count: int, most_levels: int) -> Bands:
-    """Cut a number into `count` bands, unless its values are few. Gaps are a band of their own."""
-    gaps = data.missing(name)
-    bands = _ranges(data, name, count, most_levels) if data.is_numeric(name) else None
-    bands = bands or _levels(data, name, most_levels)
-    if gaps.sum() < _FEWEST_ROWS:
-        return bands
-    values = None if bands.values is None else np.append(bands.values, np.nan)
-    return Bands(np.where(gaps, len(bands.labels), bands.codes), [*bands.labels, GAP], values)
-
-
-def _ranges(data: Dataset, name: str, count: int, most_values: int) -> Bands:
-    column, known = data.column(name), ~data.missing(name)
-    values = column[known]
-    distinct, places, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    if len(distinct) > most_values or np.median(sizes if len(sizes) else 0) < 2 * _FEWEST_ROWS:
-        middles = (sizes.cumsum() - sizes / 2) / len(values)
-        places = np.unique((middles * count).astype(int), return_inverse=True)[1][places]
-    parts = [np.sort(values[places == i]) for i in range(places.max(initial=-1) + 1)]
-    codes = np.full(len(column), MISSING)
-    codes[known] = places
-    labels = ["–".join(dict.fromkeys(_written(data, name, part[[0, -1]]))) for part in parts]
-    return Bands(codes, labels, np.array([part[len(part) // 2] for part in parts]))
-
-
-def _written(data: Dataset, name: str, values: np.ndarray) -> list[str]:
-    """Write some values of a numeric column briefly."""
-    if name in data.dates:
-        return [str(np.datetime64(int(day), "D")) for day in values]
-    least, low, high, most = np.nanquantile(data.column(name), [0, 0.1, 0.9, 1]) / 3
-    spread = high - low or most - least
-    return [brief(value, spread) for value in values]
-
-
 def _ends(data: Dataset, name: str, values: np.ndarray | None) -> list[str]:
     known = np.empty(0) if values is None else values[np.isfinite(values)]
-    return _written(data, name, np.unique(known[[0, -1]])) if len(known) else []
-
-
-def _levels(data: Dataset, name: str, most: int) -> Bands:
-    codes, labels = data.column(name), data.levels[data.slot[data.position(name)]]
-    counts = np.bincount(codes[codes != MISSING], minlength=len(labels))
-    common = np.sort(np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))])
-    places = np.full(len(labels) + 1, MISSING)
-    places[common] = np.arange(len(common))
-    return Bands(places[codes], [str(labels[code]) for code in common], None)
+    return written(data, name, np.unique(known[[0, -1]])) if len(known) else []
 
 
 def _in_order(labels: list[str]) -> bool:
@@ -198,8 +152,8 @@ def _in_order(labels: list[str]) -> bool:
 
 def _most_telling(bands: Bands, y: np.ndarray) -> Bands:
     """Keep the levels that account for most of the target's variation, highest mean first."""
-    sums, counts = _totals(y, bands.codes, len(bands.labels))
-    told = (sums - counts * y.mean()) ** 2 / counts * (counts >= _FEWEST_ROWS)
+    sums, counts = totals(y, bands.codes, len(bands.labels))
+    told = (sums - counts * y.mean()) ** 2 / counts
     kept = np.argsort(-told, kind="stable")[:_MOST_TELLING]
     kept = kept[np.argsort(-sums[kept] / counts[kept], kind="stable")]
     places = np.full(len(counts) + 1, MISSING)
@@ -207,26 +161,11 @@ def _most_telling(bands: Bands, y: np.ndarray) -> Bands:
     return Bands(places[bands.codes], [bands.labels[i] for i in kept], None)
 
 
-def _halves(data: Dataset, name: str) -> Bands:
-    if not data.is_numeric(name):
-        return _levels(data, name, 2)
-    bands = _ranges(data, name, 2, 2)
-    return bands._replace(labels=["low", "high"][: len(bands.labels)])
-
-
-def _within(bands: Bands, rows: np.ndarray) -> Bands:
-    return bands._replace(codes=np.where(rows, bands.codes, MISSING))
-
-
-def _totals(y: np.ndarray, codes: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    return np.bincount(codes + 1, y, size + 1)[1:], np.bincount(codes + 1, minlength=size + 1)[1:]
-
-
 def _line(label: str, y: np.ndarray, bands: Bands, case: np.ndarray) -> Line:
     """Average within each band. The interval counts a group of rows as one case."""
     size = len(bands.labels)
-    sums, counts = _totals(y, bands.codes, size)
-    means = np.where(counts >= _FEWEST_ROWS, sums / np.maximum(counts, 1), np.nan)
+    sums, counts = totals(y, bands.codes, size)
+    means = np.where(counts >= FEWEST_ROWS, sums / np.maximum(counts, 1), np.nan)
     rows = np.flatnonzero(bands.codes != MISSING)
     cells, cell = np.unique(case[rows] * size + bands.codes[rows], return_inverse=True)
     pulls = np.bincount(cell, y[rows] - means[bands.codes[rows]])
@@ -240,12 +179,12 @@ def _partner(y: np.ndarray, bands: Bands, others: dict[str, Bands]) -> str | Non
     y = (y - y.mean()) / (y.std() or 1)
 
     def told(part: Bands) -> float:
-        sums, counts = _totals(y, part.codes, len(part.labels))
+        sums, counts = totals(y, part.codes, len(part.labels))
         between = (sums**2 / counts.clip(1)).sum() - sums.sum() ** 2 / max(counts.sum(), 1)
         return between - (np.count_nonzero(counts) - 1)
 
     together = {
-        name: sum(told(_within(bands, halves.codes == i)) for i in range(2))
+        name: sum(told(within(bands, halves.codes == i)) for i in range(2))
         for name, halves in others.items()
     }
     best = max(together, key=together.__getitem__, default=None)
@@ -255,13 +194,13 @@ def _partner(y: np.ndarray, bands: Bands, others: dict[str, Bands]) -> str | Non
 def _survival(data: Dataset, target: str, name: str) -> Response:
     time, event = data.column(target), data.roles.event
     assert event is not None
-    bands, grid = _bands(data, name, 3, _MOST_CURVES), np.linspace(0, time.max(), _TIMES)
+    bands, grid = banded(data, name, 3, _MOST_CURVES), np.linspace(0, time.max(), _TIMES)
     lines = []
     for i, label in enumerate(bands.labels):
-        if (rows := bands.codes == i).sum() >= _FEWEST_ROWS:
+        if (rows := bands.codes == i).sum() >= FEWEST_ROWS:
             times, shares = kaplan_meier(time[rows], event[rows])
             curve = np.append(1.0, shares)[np.searchsorted(times, grid, side="right")]
             lines.append(
-                Line(label, np.where(grid <= np.sort(time[rows])[-_FEWEST_ROWS], curve, np.nan))
+                Line(label, np.where(grid <= np.sort(time[rows])[-FEWEST_ROWS], curve, np.nan))
             )
     return Response([], grid, lines, _ends(data, target, grid))

@@ -145,12 +145,13 @@ def assessments(
     figure, each_fold = skill_name(result.data, result.target), next(iter(runs.values()))
     best = [_best(runs, run, figure) for run in dict.fromkeys(run for run, _ in runs)]
     prediction = prediction_verdict(*best, figure=figure, roles=result.data.roles, empty=not names)
-    held_out = _table(runs), list(each_fold[0][1]), prediction, len(each_fold)
+    table, figures = _table(runs), list(each_fold[0][1])
 
     found = effects(result, names)
     for done, frequency in enumerate(selection_frequencies(result, subsamples, length), 1):
         if done % _AT_A_TIME == 0 or done == subsamples:
-            yield Trust(*_stability(result, found, frequency), *held_out, done)
+            features, others = _stability(result, found, frequency)
+            yield Trust(features, others, table, figures, prediction, len(each_fold), done)
 
 
 def _stability(
@@ -179,9 +180,8 @@ def _cross_validate(
         sample = np.isin(np.arange(data.n_rows), rows)
 
     runs: _Runs = defaultdict(list)
-    for holdout in holdouts(
-        data, target, splits(data, target, _of_rows_in_use(result, folds), seed), seed
-    ):
+    parts = splits(data, target, _of_rows_in_use(result, folds), seed)
+    for holdout in holdouts(data, target, parts, seed):
         again, judge = repeated(result, holdout.training), holdout.among(sample)
         selected = shortlist.features(again, length) if again else result.kept
         for run, names in ((SELECTED, selected), (BASELINES["all"], every), (guess, [])):

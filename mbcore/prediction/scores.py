@@ -140,7 +140,8 @@ def _mean_auc(actual: np.ndarray, chances: np.ndarray) -> tuple[float, np.ndarra
     if len(present := np.unique(actual)) < 2:
         return math.nan, np.zeros(len(actual))
     each = [_auc(actual == code, chances[:, code].round(12)) for code in present]
-    return np.mean([value for value, _ in each]), sum(pulls for _, pulls in each) / len(each)
+    values, pulls = zip(*each, strict=True)
+    return float(np.mean(values)), np.mean(pulls, axis=0)
 
 
 def _auc(positive: np.ndarray, chance: np.ndarray) -> tuple[float, np.ndarray]:

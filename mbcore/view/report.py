@@ -134,6 +134,9 @@ def _probabilities(result: Result) -> str:
 def _data(result: Result, origin: Origin | None) -> str:
     source, data = result.problem.source, result.data
     size = f"{source.n_rows:,} rows and {len(source.names):,} columns"
+    place = ", ".join(
+        filter(None, [origin and origin.title, source.sheet and f"sheet {source.sheet}"])
+    )
     columns = defaultdict(list)
     if METHODS[result.method].encoded and result.problem.ci.encoding.test.reads_rows:
         done = treatments(result.problem.ci.encoding, result.target)
@@ -142,7 +145,7 @@ def _data(result: Result, origin: Origin | None) -> str:
     rows = [(how, listed(names, _MOST_COLUMNS)) for how, names in columns.items()]
     return section(
         "The data",
-        paragraph(f"{size}, from {origin.title}." if origin else f"{size}."),
+        paragraph(f"{size}, from {place}." if place else f"{size}."),
         paragraph(f"SHA-256 of its names, types and values: {source.hash}", "aside"),
         bullets(n for n in (*source.notes, *result.notes) if n not in data.roles.sentences),
         table(pd.DataFrame(rows[:_MOST_COLUMNS], columns=["Treatment", "Columns"])),

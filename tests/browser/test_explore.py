@@ -76,7 +76,7 @@ def test_an_upload_is_its_owner_s_alone_and_its_link_asks_for_the_file(visitor):
     guest = visitor().visit(owner.page.url)
     assert "made with an uploaded table" in guest.main.inner_text()
     guest.upload("study.csv", table.replace("yes", "no", 1))
-    assert "not the file" in guest.main.inner_text()
+    assert "does not hold what" in guest.main.inner_text()
     assert not members(guest)
     guest.upload("renamed.csv", table)
     assert "blanket of Lung_cancer" in guest.main.inner_text()

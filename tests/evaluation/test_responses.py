@@ -7,7 +7,8 @@ import statsmodels.api as sm
 
 from mbcore.api import as_dataset
 from mbcore.data.prepare import prepare
-from mbcore.evaluation.responses import GAP, responses
+from mbcore.evaluation.bands import GAP
+from mbcore.evaluation.responses import responses
 
 RNG = np.random.default_rng(0)
 X = pd.DataFrame(RNG.normal(size=(3000, 3)), columns=list("abc"))

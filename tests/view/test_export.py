@@ -219,3 +219,14 @@ def test_roles_are_stated_in_the_report_and_their_columns_stay_in_the_table():
     assert all(sentence in text for sentence in found.data.roles.sentences)
     assert "Concordance on unseen groups" in text and "Share without the event" in text
     assert {*cells(export(found, "table"))[0]} == {"ward", "died", "x", "days"}
+
+
+def test_the_report_names_the_sheet_and_no_single_row(tmp_path):
+    x, noise = np.random.default_rng(0).normal(size=(2, 60))
+    frame = pd.DataFrame({"who": [f"person {i}" for i in range(60)], "x": x, "y": x + noise})
+    frame.to_excel(tmp_path / "years.xlsx", sheet_name="2024", index=False)
+    found = mbcore.select(mbcore.read_table(tmp_path / "years.xlsx"), "y", "dcmb", keep=["who"])
+
+    report = export(found, "report", trust=False).decode()
+
+    assert "from sheet 2024" in report and "person" not in report

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import streamlit as st
 
 from mbcore.errors import InputError
 from mbcore.evaluation.review import Review, review
+from mbcore.evaluation.trust import Trust
 from mbcore.result import Result
 from mbcore.ui.explore import analyst, trust
 from mbcore.ui.shell import sources, state, work
@@ -64,18 +67,23 @@ def panel(choice: Choice, result: Result) -> None:
     with row:
         button("code")
     with waiting:
-        try:
-            assessed = trust.assessment(choice, result) or False
-        except InputError:  # The report says why there are no figures.
-            assessed = True
-        found = assessed and work.run(
-            "Drawing up the report",
-            (choice.key, length, assessed is True or assessed.subsamples),
-            lambda: review(result, assessed, length),
-            shared=not choice.private,
-        )
+        found = _review(choice, result, length)
     with row:
         button("report", found or False)
+
+
+def _review(choice: Choice, result: Result, length: int | None) -> Review | None:
+    """Work out the report's figures, unless the visitor stops that before there are any."""
+    assessed: Trust | bool | None
+    try:
+        assessed = trust.assessment(choice, result)
+    except InputError:  # The report says why there are no figures.
+        assessed = True
+    if not assessed:
+        return None
+    key = (choice.key, length, assessed is True or assessed.subsamples)
+    make = partial(review, result, assessed, length)
+    return work.run("Drawing up the report", key, make, shared=not choice.private)
 
 
 def _origin(choice: Choice) -> script.Origin:

@@ -63,8 +63,8 @@ def header(choice: Choice, blanket: Blanket) -> Layout:
         st.markdown(headline + why_this, width="stretch")
         reach = graphs.reach(blanket.truth, choice.target) if blanket.truth else 0
         if not blanket.truth and analyst.is_cut(result):
-            undo = {"type": "tertiary", "icon": ":material/undo:"}
-            st.button("Undo the cut", on_click=analyst.cut_at, args=(result, None), **undo)
+            undo = partial(analyst.cut_at, result, None)
+            st.button("Undo the cut", on_click=undo, type="tertiary", icon=":material/undo:")
         if state.settings().data == Settings.data:
             navigation.link("Lessons", "New to blankets?")
     lines = roles.lines(choice, result.data.roles)
@@ -108,6 +108,7 @@ def _network(
         with beside, st.container(height=height + _LEGEND, border=False):
             if assumed := summary.arrows(blanket.result):
                 st.caption(text.plain(assumed))
+            navigation.link("Causes", "Which of them are causes?")
             _members(blanket)
 
 

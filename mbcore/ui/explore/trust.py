@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Literal
 
 import streamlit as st
 
@@ -60,10 +61,12 @@ def _features(trust: Trust) -> None:
         )
         for name, meaning in wording.SHARES.items()
     }
-    height = "content" if len(table) <= _ROWS_IN_VIEW else 30 * _ROWS_IN_VIEW + 50
+    height: Literal["content"] | int = (
+        "content" if len(table) <= _ROWS_IN_VIEW else 30 * _ROWS_IN_VIEW + 50
+    )
     st.dataframe(
         table, hide_index=True, row_height=30, height=height, column_config=bars, placeholder="–"
-    )  # type: ignore[arg-type]
+    )
 
 
 def _remarks(trust: Trust) -> None:

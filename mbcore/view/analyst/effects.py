@@ -7,7 +7,8 @@ from html import escape
 
 import numpy as np
 
-from mbcore.evaluation.responses import GAP, Line, Response, Responses
+from mbcore.evaluation.bands import GAP
+from mbcore.evaluation.responses import Line, Response, Responses
 from mbcore.view.analyst import plot
 from mbcore.view.vocabulary import SERIES
 from mbcore.words import brief
