@@ -33,3 +33,17 @@ def pack(codes: np.ndarray, level: int, out: np.ndarray) -> None:
     else:
         for row in range(rest):
             out[0] |= np.uint64(codes[row] == level) << np.uint64(row)
+
+
+@part
+def transpose(square: np.ndarray) -> None:
+    """Exchange bit j of word i with bit i of word j, among 64, by swapping ever finer blocks."""
+    half, mask = np.uint64(32), np.uint64(0xFFFFFFFF)
+    while half:
+        for first in range(np.uint64(0), np.uint64(64), half + half):
+            for i in range(first, first + half):
+                swapped = (square[i] >> half ^ square[i + half]) & mask
+                square[i] ^= swapped << half
+                square[i + half] ^= swapped
+        half >>= np.uint64(1)
+        mask ^= mask << half

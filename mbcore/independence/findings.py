@@ -146,34 +146,38 @@ class Findings:
     def _walk(self, query: tuple, xs: Collection[int], flags: int) -> tuple[int, array]:
         """Search for `xs`, and perhaps all the open. Return the strongest, and the separated."""
         ci = self._ci
-        if len(query[3]) >= ci.shortest_shared_pool:
-            n_asked = len(xs) + (self._n_open if flags & ALL_OPEN else 0)
-            if ci.worth_sharing(len(query[3]), query[5], n_asked):
-                return self._walk_in_parts(query, xs, flags)
+        long = len(query[3]) >= ci.shortest_shared_pool and ci.worth_sharing(
+            len(query[3]), query[5], len(xs) + (self._n_open if flags & ALL_OPEN else 0)
+        )
+        if long and threads.available() > 1:
+            return self._walk_in_parts(query, xs, flags)
         space = ci.workspace()
         best = space.answer(self._status, self._log_p, self._sets, self._question(query, xs, flags))
-        left = space.cursor[LEFT]
+        separated = space.active[space.cursor[LEFT] : space.cursor[ASKED]]
         if flags & ALL_OPEN:
-            self._n_open = left - len(xs)
-        return best, space.active[left : space.cursor[ASKED]]
+            self._n_open = space.cursor[LEFT] - len(xs)
+        return best, array("i", sorted(separated)) if long else separated
 
     def _walk_in_parts(self, query: tuple, xs: Collection[int], flags: int) -> tuple[int, array]:
         """Deal the candidates out to threads. Each one's search is its own, so nothing changes."""
         asked = sorted([*xs, *self.open()] if flags & ALL_OPEN else xs)
         n_parts = max(1, min(threads.available(), len(asked) // _FEWEST_IN_A_PART))
         parts = [asked[i::n_parts] for i in range(n_parts)]
+        questions = [self._question(query, part, flags & ~ALL_OPEN) for part in parts]
 
-        def ask(job: tuple[list[int], array]) -> None:
+        def ask(i: int) -> None:
             status = self._status[:]  # The walk marks the variables that it conditions on.
-            self._ci.workspace().answer(status, self._log_p, self._sets, job[1])
-            for x in job[0]:
+            self._ci.workspace().answer(status, self._log_p, self._sets, questions[i])
+            for x in parts[i]:
                 self._status[x] = status[x]
 
-        threads.together(
-            ask, [(part, self._question(query, part, flags & ~ALL_OPEN)) for part in parts]
-        )
+        threads.together(ask, range(n_parts))
         separated = array("i", [x for x in asked if self._status[x] == SEPARATED])
-        return self._walk((self.target, (), (), (), 0, -1), (), ALL_OPEN)[0], separated
+        if not flags & ALL_OPEN:
+            return -1, separated
+        best, _ = self._walk((self.target, (), (), (), 0, -1), (), ALL_OPEN)  # It tries no set.
+        self._n_open = len(asked) - len(separated) - len(xs)
+        return best, separated
 
 
 class DecidingSets:
@@ -187,5 +191,4 @@ class DecidingSets:
 
 
 def _members(row: list[int], givens: list[tuple[int, ...]]) -> tuple[int, ...]:
-    given, size = givens[row[NOTE]], row[SIZE]
-    return (*given, *row[FIELDS : FIELDS + size]) if size else given
+    return givens[row[NOTE]] + tuple(row[FIELDS : FIELDS + row[SIZE]])

@@ -24,7 +24,15 @@ from mbcore.independence.joint import (
     empty_joint,
     read_table,
 )
-from mbcore.independence.panel import Panel, bound_all, empty_panel, pays, surely_dependent
+from mbcore.independence.panel import (
+    Panel,
+    count_all,
+    empty_panel,
+    holds,
+    pays,
+    read_counts,
+    surely_dependent,
+)
 from mbcore.independence.screen import FEWEST_COLUMNS, MOST_ROWS, Screen
 from mbcore.independence.statistic import Statistic
 from mbcore.independence.walk import walker
@@ -42,7 +50,7 @@ class G2State(NamedTuple):
     panel: Panel
     joint: Joint
     left: np.ndarray
-    """The candidates that need the exact test."""
+    """The candidates that the panel has not answered for: their places in `xs`, and themselves."""
     n_log_n: np.ndarray
     """n·ln n in fixed point. Sums are then exact, so the order of levels cannot change a result."""
     unit: float
@@ -63,7 +71,7 @@ def g2(columns: Columns, rows_per_df: int = ROWS_PER_DF) -> Statistic:
     def table() -> G2State:
         room = workspace(columns), empty_panel(columns), empty_joint(columns)
         return G2State(
-            columns, *room, np.empty(len(columns.levels), np.int32), n_log_n, unit, rows_per_df
+            columns, *room, np.empty((2, len(columns.levels)), np.int32), n_log_n, unit, rows_per_df
         )
 
     wide = len(columns.levels) >= FEWEST_COLUMNS and n <= MOST_ROWS
@@ -107,33 +115,33 @@ def measure_g2(
     way, each = _cheapest_way(table, target, given, len(xs), widest, n_cells)
     passed = enough[0] > -math.inf and pays(columns, table.panel, target, xs, n_cells, each)
     if passed:
-        bound_all(columns, cells, table.panel, target, given)
-    k = 0
+        count_all(columns, cells, table.panel, target, given)
+    strata, k = np.int64(nominal), 0
     for i in range(len(xs)):
         x = np.uint32(xs[i])
-        fewest_rows = needed * (columns.levels[x] - 1)
-        settled = passed and surely_dependent(table.panel, x, enough[i], fewest_rows)
-        statistic[i], table.left[k] = math.inf if settled else 0.0, x
-        k += df[i] and not settled
+        if not (df[i] and passed and holds(table.panel, x)):
+            table.left[0, k], table.left[1, k] = i, x
+            k += df[i]
+        elif surely_dependent(table.panel, x, enough[i], needed * (columns.levels[x] - 1)):
+            statistic[i] = math.inf
+        else:
+            read_counts(columns, cells, table.panel, x, n_cells)
+            statistic[i], df[i] = _test(table, x, strata, False, enough[i], needed)
 
-    strata = width = 0
+    width, at = 0, 1
     if k and way == _JOINTLY:
-        width = count_jointly(columns, cells, table.joint, target, given, table.left[:k])
+        width = count_jointly(columns, cells, table.joint, target, given, table.left[1][:k])
     elif k:
         strata = stratify(columns, cells, target, given, way == _BY_BITS)
-    at = 1
-    for i in range(len(xs)):
-        if df[i] and statistic[i] < math.inf:
-            x = np.uint32(xs[i])
-            if way == _JOINTLY:
-                strata = read_table(columns, cells, table.joint, len(given) + 1, width, at, x)
-                at += counted_levels(columns, x)
-            elif way == _BY_ROWS:
-                count(columns, cells, x, 0, cells.start[strata], False)
-            statistic[i], df[i], rows = _test(table, x, strata, way == _BY_BITS, enough[i], needed)
-            if rows < needed * (columns.levels[x] - 1):
-                df[i] = 0
-    return np.int64((each * k + passed * n * (3 + len(xs) * widest / 32)) / _CYCLES_PER_NANOSECOND)
+    for i in table.left[0][:k]:
+        x = np.uint32(xs[i])
+        if way == _JOINTLY:
+            strata = read_table(columns, cells, table.joint, len(given) + 1, width, at, x)
+            at += counted_levels(columns, x)
+        elif way == _BY_ROWS:
+            count(columns, cells, x, 0, cells.start[strata], False)
+        statistic[i], df[i] = _test(table, x, strata, way == _BY_BITS, enough[i], needed)
+    return np.int64((each * k + passed * n * (3 + len(xs) * widest / 16)) / _CYCLES_PER_NANOSECOND)
 
 
 @part
@@ -145,7 +153,7 @@ def _cheapest_way(
     vectors, summing, shared = n / 512 + 4, 2.0 * n_cells * widest + 100, 1 + 2 / k
     way, cycles = _BY_ROWS, 2.0 * n * shared
     if prefers_bits(columns, table.cells, target, given, widest):
-        way, cycles = _BY_BITS, n_cells * (widest - 2 + shared) * vectors
+        way, cycles = _BY_BITS, 0.75 * n_cells * (widest - 2 + shared) * vectors
     if len(table.joint.known) and len(given) < MOST_AXES and widest <= PACKED_LEVELS:
         new, lines = widest - 1.0, 1.0
         for i in range(len(given) + 1):
@@ -161,8 +169,8 @@ def _cheapest_way(
 @part
 def _test(
     table: G2State, x: int, strata: int, bits: bool, enough: float, needed: float
-) -> tuple[float, int, int]:
-    """Sum G² over the strata. Return it, its degrees of freedom, and the rows counted.
+) -> tuple[float, int]:
+    """Sum G² over the strata. Return it, and its degrees of freedom or 0 if rows are too few.
 
     With `bits`, a stratum is counted only when it is reached. Otherwise all are counted already.
     """
@@ -202,10 +210,12 @@ def _test(
         rows += size
         # No stratum lowers G², so the rest cannot change the verdict.
         if 2 * total * table.unit > limit and _reaches(table, x, stratum + 1, strata, rows, needed):
-            return 2 * total * table.unit, most_df, columns.codes.shape[1]
+            return 2 * total * table.unit, most_df
 
+    if rows < needed * (columns.levels[x] - 1):
+        return 0.0, 0
     # Rounding leaves a few hundred units where the exact sum is 0.
-    return 2 * total * table.unit if total > 4096 else 0.0, max(df, 1), rows
+    return 2 * total * table.unit if total > 4096 else 0.0, max(df, 1)
 
 
 @part

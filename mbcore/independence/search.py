@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import insort
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -176,9 +176,9 @@ class Search(Findings):
         """List the open candidates that have a decided test, strongest first."""
         return self.ranked(self._with(DEPENDENT, DEPENDENT))
 
-    def ranked(self, variables: Iterable[int]) -> list[int]:
+    def ranked(self, variables: Collection[int]) -> list[int]:
         """Order variables by their deciding tests, strongest dependence first."""
-        return rank([(self.log_p(x), x) for x in variables])
+        return rank([(self.log_p(x), x) for x in variables]) if len(variables) > 1 else [*variables]
 
     def latest(self) -> Query:
         """Describe the latest search, for a trace."""

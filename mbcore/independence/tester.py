@@ -30,7 +30,7 @@ _OUTCOMES = {
 }
 _LARGEST_SET = 32
 """Stands in for no cap: a search over larger subsets could never finish."""
-_CALL_TIME, _SHARING_TIME = 3_000, 400_000
+_CALL_TIME, _SHARING_TIME = 3_000, 800_000
 """Rough nanoseconds, like the time of a test. They choose between ways to the same result."""
 
 

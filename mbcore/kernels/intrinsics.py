@@ -131,3 +131,19 @@ def _plus(_: Any, total: Any, term: Any) -> Any:
 def plus(total: float, term: float) -> float:
     """Add in any order, so that the compiler can use vectors."""
     return total + term
+
+
+def _rarely(_: Any, condition: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> ir.Value:
+        bit = args[0].type
+        kind = ir.FunctionType(bit, [bit, bit])
+        expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
+        return builder.call(expect, [args[0], bit(0)])
+
+    return types.boolean(types.boolean), emit
+
+
+@compiled_as(_rarely)
+def rarely(condition: bool) -> bool:
+    """Return a condition, and tell the compiler to favour the path on which it is false."""
+    return condition

@@ -18,7 +18,6 @@ from mbcore.kernels.intrinsics import compiled_as, declared
 
 Lanes: TypeAlias = Any
 WIDTH = 16
-BYTES = 4 * WIDTH
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
 
 
@@ -137,19 +136,20 @@ def log(values: Lanes) -> Lanes:
     return s * series + power * spread(0.6931471805599453)
 
 
-def _add_bytes(_: Any, sums: Any, at: Any, source: Any, start: Any) -> Any:
+def _add_bits(_: Any, sums: Any, at: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        into = _pointer(context, builder, sums, *args[:2], BYTES)
-        new = builder.load(_pointer(context, builder, source, *args[2:], BYTES), align=1)
-        builder.store(builder.add(builder.load(into, align=1), new), into, align=1)
+        into = _pointer(context, builder, sums, *args[:2], 64)
+        bits = builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64))
+        old = builder.load(into, align=1)
+        builder.store(builder.add(old, builder.zext(bits, old.type)), into, align=1)
 
-    return types.none(sums, types.int64, source, types.int64), emit
+    return types.none(sums, types.int64, types.uint64), emit
 
 
-@compiled_as(_add_bytes)
-def add_bytes(sums: np.ndarray, at: int, source: np.ndarray, start: int) -> None:
-    """Add `BYTES` bytes to as many sums, which are bytes too."""
-    sums[at : at + BYTES] += source[start : start + BYTES]
+@compiled_as(_add_bits)
+def add_bits(sums: np.ndarray, at: int, word: np.uint64) -> None:
+    """Add each of the 64 bits of a word to a byte of its own."""
+    sums[at : at + 64] += np.unpackbits(np.array([word]).view(np.uint8), bitorder="little")
 
 
 def _count_across(_: Any, mask: Any, sets: Any, at: Any) -> Any:

@@ -11,7 +11,7 @@ import pytest
 import mbcore
 from mbcore import progress, threads
 from mbcore.api import as_dataset
-from mbcore.independence import g2, joint
+from mbcore.independence import g2
 from mbcore.independence.outcomes import Outcome
 from mbcore.problem import Problem
 from tests.references import naive
@@ -40,7 +40,7 @@ def found(result):
 
 @pytest.mark.parametrize(
     ("n_rows", "levels", "gaps"),
-    [(2500, (4,), 0), (3000, (2, 5, 3), 0.1), (joint.FEWEST_ROWS + 77, (3, 2, 4), 0.05)],
+    [(2500, (4,), 0), (3000, (2, 5, 3), 0.1), (150_077, (3, 2, 4), 0.05)],
     ids=["dense", "mixed", "tall"],
 )
 def test_a_batch_equals_single_tests(n_rows, levels, gaps):
@@ -61,7 +61,7 @@ def test_a_batch_equals_single_tests(n_rows, levels, gaps):
 
 @pytest.mark.parametrize("given", [(), (1,), (2, 3), (5, 4, 2)])
 def test_counts_shared_between_tests_match_the_definition(given):
-    ci = new_tester(factor_table(joint.FEWEST_ROWS + 4000, 9, (2, 3), gaps=0.1))
+    ci = new_tester(factor_table(150_077, 9, (2, 3), gaps=0.1))
     rows = [[None if c < 0 else c for c in row] for row in ci.encoding.columns.codes.T.tolist()]
     for x, y in ((0, 7), (8, 6)):
         statistic, df, *_ = naive.g2(rows, x, y, given)
@@ -91,7 +91,7 @@ SHAPES = {
     "dense": lambda: factor_table(4000, 20, (3, 4)),
     "dense with gaps": lambda: factor_table(6000, 22, (2, 3), factors=2, gaps=0.05, seed=1),
     "wide": lambda: factor_table(90, 400, (2, 3), factors=6, gaps=0.1, seed=2),
-    "tall": lambda: factor_table(40_000, 14, (3, 2), factors=3, seed=3),
+    "tall": lambda: factor_table(150_000, 12, (3, 2), factors=3, seed=3),
 }
 
 

@@ -122,7 +122,9 @@ class SearchFinder(Finder):
     def each(
         self, ci: Tester, ask: Callable[[int], T], xs: Sequence[int], label: str
     ) -> Iterator[T]:
-        return threads.in_turn(ask, xs, label) if ci.threaded else super().each(ci, ask, xs, label)
+        if ci.threaded and not ci.all_targets:  # Otherwise most runs have been made already.
+            return threads.in_turn(ask, xs, label)
+        return map(ask, progress.steps(xs, label))
 
     def _run(self, ci: Tester, target: int, trace: Trace) -> Neighbours:
         return self.block(ci.search(target), trace)

@@ -33,11 +33,11 @@ def with_spouses(
 
     def condition(x: int, y: int) -> tuple[int, ...] | None:
         """Return S ∪ {X} for an outsider, if it has a separator S that X can join."""
-        separator = None if y in inside else (separator_of or pc.separator)(y)
+        separator = (separator_of or pc.separator)(y)
         return None if separator is None or x in separator else (*separator, x)
 
     def passes(x: int, y: int) -> bool:
-        given = condition(x, y)
+        given = None if y in inside else condition(x, y)
         return given is not None and ci.outcome(target, y, given) is Outcome.DEPENDENT
 
     def set_of(x: int) -> Sequence[int]:
@@ -52,7 +52,7 @@ def with_spouses(
         for x, theirs in zip(neighbours, sets, strict=True):  # Line 6.
             trace.decided(Kind.LOOK, "spouse.look", (x,), None, find, found=theirs)
             for y in theirs:  # Line 7.
-                if (given := condition(x, y)) is None:
+                if y in inside or (given := condition(x, y)) is None:
                     continue
                 if ci.outcome(target, y, given) is Outcome.DEPENDENT:  # Line 8.
                     spouses.setdefault(y, []).append(x)  # Line 9.
