@@ -8,6 +8,7 @@ from statistics import fmean
 import pandas as pd
 
 import mbcore
+from benchmarks.names import shuffled
 from benchmarks.random_networks import KINDS, simulate
 from benchmarks.timing import Row
 from mbcore.networks.truth import mean_score
@@ -16,8 +17,6 @@ ROWS = (100, 400, 2000, 10_000)
 SEEDS = range(10)
 SETTINGS = {
     "Default": {},
-    "`lr`, lines": {"test": "lr", "curves": "no"},
-    "`lr`, curves": {"test": "lr", "curves": "yes"},
     "`fisher-z`": {"test": "fisher-z"},
     "`g2`": {"test": "g2"},
 }
@@ -37,7 +36,7 @@ def _cell(kind: str, options: dict[str, str]) -> str:
 
 
 def _f1(kind: str, rows: int, options: dict[str, str]) -> float:
-    tables = (simulate(kind, rows, seed) for seed in SEEDS)
+    tables = (shuffled(simulate(kind, rows, seed), seed)[0] for seed in SEEDS)
     return fmean(mean_score(mbcore.select_all(t, **options), t.truth).f1 for t in tables)
 
 

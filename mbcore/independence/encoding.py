@@ -97,7 +97,7 @@ def encode(
     order = in_use(with_ticks(data, gap_levels))
     gap_level = np.isin(order, [data.position(name) for name in gap_levels])
     numeric, slots = data.numeric[order], data.slot[order]
-    values = _numbers(data)
+    values = tested_numbers(data)
     bin_codes = binned(values, slots[numeric], bins) if numeric.any() else None
     as_number = numeric & ~gap_level & (test.numbers is not Numbers.BINS)
     if telling and bin_codes is not None and not (bins or test.counts):
@@ -147,7 +147,7 @@ def encode(
     )
 
 
-def _numbers(data: Dataset) -> np.ndarray:
+def tested_numbers(data: Dataset) -> np.ndarray:
     """Return the numeric columns. A censored time is replaced by its martingale residual.
 
     That lets it be conditioned on. Tests of the time itself are Cox's, which read the table.

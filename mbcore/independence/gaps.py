@@ -5,13 +5,13 @@ independent of everything. A test that has lost all but one level of a variable,
 rows of a common level, can therefore find dependence, but not independence.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mbcore.independence.counting import Columns
 from mbcore.independence.pooling import level_counts
-from mbcore.kernels import part
+from mbcore.kernels import kernel, part
 
 _HIDDEN = 0.1
 """A level is hidden if it keeps less than this part of its share of the rows."""
@@ -45,9 +45,9 @@ def find_gaps(columns: Columns) -> Gaps:
 
 
 @part
-def hides(gaps: Gaps, x: int, y: int, given: np.ndarray) -> bool:
+def hides(gaps: Gaps, x: Any, y: Any, given: np.ndarray) -> bool:
     """Say whether the gaps of the other variables hide a level of `x`, or one of `y`."""
-    lost = 0.0
+    lost, x, y = 0.0, np.int64(x), np.int64(y)
     for z in given:
         lost += gaps.missing[z]
     for _ in range(2):
@@ -57,8 +57,9 @@ def hides(gaps: Gaps, x: int, y: int, given: np.ndarray) -> bool:
     return False
 
 
-@part
+@kernel
 def _hides_level(gaps: Gaps, x: int, other: int, given: np.ndarray) -> bool:
+    """A kernel, so that it is compiled even where the walk is not."""
     codes, lost, kept = gaps.codes, gaps.tally[0], gaps.tally[1]
     for level in range(gaps.levels[x]):
         lost[level] = kept[level] = 0

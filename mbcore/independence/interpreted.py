@@ -20,7 +20,9 @@ _AMPLE = 1e300
 """A budget that passes over no set. Uncompiled, dividing infinities would warn."""
 
 
-def interpreted(test: BatchTest, weight: np.ndarray, budget: float = np.inf) -> Statistic:
+def interpreted(
+    test: BatchTest, weight: np.ndarray, budget: float = np.inf, symmetric: bool = False
+) -> Statistic:
     """Make a Statistic. The test gets each question once, so a random one agrees with its trace."""
     answers: dict[tuple[int, tuple[int, ...]], dict[int, Figures]] = {}
 
@@ -30,7 +32,7 @@ def interpreted(test: BatchTest, weight: np.ndarray, budget: float = np.inf) -> 
             known |= zip(new, test(target, given, new), strict=True)
         return [known[x] for x in xs]
 
-    return Statistic(_walk, lambda: remembered, weight, min(budget, _AMPLE))
+    return Statistic(_walk, lambda: remembered, weight.clip(2), min(budget, _AMPLE), symmetric)
 
 
 def _measure(

@@ -23,6 +23,9 @@ class Rule(NamedTuple):
     fewest_rows: int
     """A level with fewer rows than this is rare."""
     most_levels: int
+    sparing: bool = False
+    """Whether rare levels stay apart if they hold more than √rows between them. Pooled, they would
+    leave enough of their effects unexplained to be found as dependence."""
 
     def allowed(self, rows: np.ndarray | int) -> np.ndarray:
         """Return the most levels for a column with values in so many rows."""
@@ -31,7 +34,7 @@ class Rule(NamedTuple):
 
 FOR_COUNTING = Rule(50, 10, 2000)
 """Leaves five rows a cell when a column is crossed with two others of three levels."""
-FOR_REGRESSION = Rule(3, 3, _MOST_CODES)
+FOR_REGRESSION = Rule(3, 3, _MOST_CODES, sparing=True)
 AS_THEY_ARE = Rule(1, 0, _MOST_CODES)
 
 
@@ -90,7 +93,12 @@ def _rare(counts: np.ndarray, rule: Rule) -> np.ndarray:
     falling = -np.sort(-counts, axis=1)
     first_out = np.take_along_axis(falling, np.minimum(allowed, counts.shape[1]) - 1, axis=1)
     crowded = (levels > allowed) & (counts <= first_out)
-    rare = used & (crowded | (levels > MANY_LEVELS) & (counts < rule.fewest_rows))
+    small = (levels > MANY_LEVELS) & (counts < rule.fewest_rows)
+    if rule.sparing:
+        small &= (counts * small).sum(axis=1, keepdims=True) ** 2 <= counts.sum(
+            axis=1, keepdims=True
+        )
+    rare = used & (crowded | small)
     # Pooling one level changes nothing, and pooling all of them would lose the column.
     pooled = rare.sum(axis=1, keepdims=True)
     return rare & (pooled > 1) & ((pooled < levels) | (levels > _MOST_CODES))

@@ -101,10 +101,7 @@ def notes(encoding: Encoding) -> Iterator[str]:
     if len(gappy := np.flatnonzero(~encoding.fine.complete)):
         yield f"Rows with a gap in {names(gappy)} are left out of the tests that need the value."
     if len(sparse := mostly_missing(encoding)):
-        yield (
-            f"Missing in most rows, and so judged on few: {names(sparse)}. If being missing "
-            "means something, make it a category."
-        )
+        yield f"Missing in most rows, and so judged on few: {names(sparse)}."
     if encoding.gap_levels:
         why = ", because being missing tells about the target" * bool(encoding.telling)
         yield f"Missing is a level of its own in {listed(sorted(encoding.gap_levels))}{why}."

@@ -255,3 +255,18 @@ def test_the_bounds_of_a_wide_table_hold_each_marginal_test(test, n):
         assert len(known) > 250
         assert ((low[known] <= statistic) & (statistic <= high[known])).all()
         assert (degrees == df[known]).all()
+
+
+def test_a_plain_curve_is_found_in_few_rows_and_lines_keep_their_one_degree():
+    x, line, noise, other = np.random.default_rng(7).normal(size=(4, 80))
+    frame = pd.DataFrame({"x": x, "line": line, "other": other + line, "y": x**2 + 0.5 * noise})
+    assert mbcore.select(frame, "y", "dcmb").selected == ["x"]
+    assert mbcore.ci_test(frame, "line", "other").df == 1
+
+
+def test_many_rare_shops_are_not_pooled_into_a_confounder():
+    rng, sizes = np.random.default_rng(8), 1 / np.arange(1, 2001)
+    shop = rng.choice(2000, 20_000, p=sizes / sizes.sum())
+    columns = rng.normal(size=2000)[shop, None] + rng.normal(size=(20_000, 2))
+    frame = pd.DataFrame(columns, columns=list("xy")).assign(shop=[f"shop {i}" for i in shop])
+    assert mbcore.ci_test(frame, "x", "y", ["shop"]).outcome == "independent"
