@@ -45,7 +45,8 @@ def check_app(command, cwd):
 
 def check_command(programs, cwd):
     run(programs / "mbcore", "sample", "lucas", "-n", 5000, "-o", "lucas.csv", cwd=cwd)
-    found = run(programs / "mbcore", "select", "lucas.csv", "-t", "Lung_cancer", "--json", cwd=cwd)
+    select = ("select", "lucas.csv", "-t", "Lung_cancer", "-m", "dcmb", "--json")
+    found = run(programs / "mbcore", *select, cwd=cwd)
     assert json.loads(found)["spouses"] == ["Allergy"]
     check_app([programs / "mbcore", "app"], cwd)
 

@@ -31,13 +31,13 @@ class Head(NamedTuple):
 
 def find_head(rows: list[Row], header: bool | None, titled: bool, spelling: Spelling) -> Head:
     """Tell the header from the titles above it, if `titled`, and from the cases below."""
-    start = _header_place(rows, past_titles(rows), spelling) if titled and rows else 0
     if not rows:
         raise InputError("The file holds no table. Check that it is the right file.")
+    start = _header_place(rows, past_titles(rows), spelling) if titled else 0
     notes = [f"Skipped the text above the table, up to line {rows[start - 1].end}."] * bool(start)
-    if not (
-        _Cases(rows[start + 1 :], spelling).is_header(rows[start]) if header is None else header
-    ):
+    if header is None:
+        header = _Cases(rows[start + 1 :], spelling).is_header(rows[start])
+    if not header:
         notes.append("There is no header, so the columns are named X1, X2, ….")
         return Head(None, rows[start].start, rows[start:], notes)
 
@@ -53,7 +53,8 @@ def find_head(rows: list[Row], header: bool | None, titled: bool, spelling: Spel
     labels, cases = _names(rows[start:end], rows[end:]), rows[end:]
     # R's `write.table` leaves the first column, of row names, out of the header.
     longer = all(len(row.cells) == len(labels) + 1 for row in cases)
-    if longer and any(row.cells[-1] for row in cases) and _is_key([row.cells[0] for row in cases]):
+    filled = 2 * sum(bool(row.cells[-1]) for row in cases) > len(cases)
+    if longer and filled and _is_key([row.cells[0] for row in cases]):
         labels.insert(0, "")
     return Head(labels, rows[end - 1].end, cases, notes)
 
@@ -222,7 +223,11 @@ class _Cases:
             for cell, seen, same in self._measured(row)
         ]
         # A survey heads each box to tick with the one answer that its column holds.
-        labels = [(cell, seen) for cell, seen in self._labelled(row) if [cell] != list(seen)]
+        labels = [
+            (cell, seen)
+            for cell, seen in self._labelled(row)
+            if not ([cell] == list(seen) and seen[cell] < self.n_cases)
+        ]
         new = [seen for cell, seen in labels if seen[cell] < 2]
         if 10 * (sum(words) + len(new)) <= 9 * (len(words) + len(labels)):
             return False

@@ -82,6 +82,7 @@ def test_boxes_to_tick_are_headed_by_their_one_answer():
     [
         ("Maybe,Yes,No", ANSWERS),
         ("Maybe,,", ANSWERS),
+        ("Maybe,Never,No,same", [f"{answers[:-3].rstrip(',')},No,same" for answers in ANSWERS]),
         ("0,0,0,0", [",".join(map(str, row)) for row in VALUES]),
         ("1,2,3,4", [",".join(map(str, row)) for row in VALUES]),
         (",1.5,2.5,1", [f"{i},{a},{b},{i % 2}" for i, (a, b, *_) in enumerate(VALUES)]),
