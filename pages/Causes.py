@@ -13,7 +13,7 @@ with frame.page("Causes") as choice:
     with st.container(horizontal=True, vertical_alignment="center"):
         heading = st.container()
         views = {"intervene": "Change the world", "roles": "Find the causes"}
-        intervening = network and controls.switch("task", "Task", views) == "intervene"
+        intervening = network and controls.switch("task", "View", views) == "intervene"
     with heading:
         question = f"What still predicts {target}?" if intervening else f"What causes {target}?"
         frame.heading(question, choice.title)

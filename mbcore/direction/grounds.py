@@ -16,6 +16,11 @@ from mbcore.words import joined
 if TYPE_CHECKING:
     from mbcore.direction.causes import Causes
 
+_UNDIRECTED = (
+    "A direction shows only where two variables that are not linked meet in a common effect, and "
+    "no such meeting bears on this edge. An order in time would help."
+)
+
 
 class Step(NamedTuple):
     sentence: str
@@ -54,8 +59,8 @@ def notes(found: Causes) -> list[str]:
     said = [*problem.data.roles.sentences, *problem.notes, *problem.ci.encoding.notes]
     if not found.orientation.coherent:
         said.append(
-            "The tests around the target contradict each other, as they do when columns are nearly "
-            "copies or act in ways that the test cannot fit. So they are used for no direction."
+            "The tests around the target contradict each other or what you know, as they do when "
+            "columns are near copies or the test fits them badly. So they direct no edge."
         )
     if stability and not stability.passed:
         said.append(
@@ -131,10 +136,14 @@ class _Teller:
         for end, why in graph.inferences.items():
             if end in proof and why.rule != "acyclic":
                 steps.append(self._inference(end, why))
-        for end in (end for end in ends if end not in graph.inferences):
+        unmarked = [end for end in ends if end not in graph.inferences]
+        tried = self.marks.disputed.keys() | self.marks.withdrawn.keys()
+        if len(unmarked) == 2 and self.marks.coherent and tried.isdisjoint(unmarked):
+            return [Step(_UNDIRECTED)]
+        for end in unmarked:
             question = f"whether {self.name(end[1])} causes {self.name(end[0])}"
             if not self.marks.coherent:
-                steps.append(Step(f"The tests contradict each other too often to say {question}."))
+                steps.append(Step(f"The tests are too contradictory to say {question}."))
             elif against := self.marks.disputed.get(end):
                 steps.append(Step(f"The tests disagree on {question}.", self._compared(against)))
             elif failed := self.marks.withdrawn.get(end):
