@@ -1,6 +1,8 @@
 """Networks and tables of the visitor's own, and what each remembers."""
 
+import gc
 import hashlib
+import weakref
 from io import BytesIO
 
 import pandas as pd
@@ -108,12 +110,16 @@ def test_a_link_names_each_file_and_takes_the_same_cells_saved_again():
 
 def test_removing_a_file_drops_it_and_returns_to_the_data_before():
     visitor = Visitor("Data", data="asia", target="lung").upload("years.xlsx", YEARS)
+    table = weakref.ref(visitor.app.session_state["mb.table"][1].dataset)
 
     visitor.press("Remove this file")
 
     assert (visitor.settings.data, visitor.settings.target) == ("asia", "lung")
     assert "years.xlsx" not in visitor.control("Data").options
     assert not visitor.app.session_state["mb.uploads"].files
+    visitor.set("Seed", 3)
+    gc.collect()
+    assert table() is None
 
 
 def test_a_failed_upload_ends_with_the_choice_of_other_data():

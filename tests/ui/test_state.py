@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from streamlit.proto.WidgetStates_pb2 import WidgetStates
 
 import mbcore
 from mbcore.paths import site
@@ -132,3 +133,14 @@ def test_sizes_chosen_for_a_network_do_not_reach_an_upload():
     rows = next(group for group in visitor.app.button_group if group.label == "Rows")
     assert rows.value == [400]
     assert "on 250 of its 400 rows" in visitor._ran(rows.set_value([250])).words
+
+
+def test_a_control_of_the_screen_before_proposes_nothing_by_itself():
+    visitor = Visitor("Lessons", k_or="0.25")
+    late = WidgetStates(widgets=[visitor.control("k_or")._widget_state])
+    after = visitor.press("1. ").link
+
+    # A browser that has yet to draw the new screen sends the old one's values with any click.
+    visitor.app._run(late)
+
+    assert after["k_or"] == "0.5" and visitor.link == after

@@ -147,7 +147,7 @@ def _editor(choice: Choice, found: Survey, table: pd.DataFrame, most_rows: int) 
     st.data_editor(
         table,
         key=key,
-        on_change=lambda: state.attempt(_apply, choice, found, edits(st.session_state[key])),
+        on_change=controls.listener(key, [], edits, partial(state.attempt, _apply, choice, found)),
         column_config=_LOOK | {"Use": use},
         disabled=[heading for heading in table if heading not in editable],
         hide_index=True,

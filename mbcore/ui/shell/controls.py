@@ -56,7 +56,23 @@ def _bound(
     """Return a widget's keyword arguments. `form` puts what it holds in the form of `value`."""
     form = form or (lambda held: held)
     key = lasting(look.get("key", label), shape, lambda held: form(held) == value)
-    return look | {"key": key, "on_change": lambda: propose(form(st.session_state[key]))}
+    return look | {"key": key, "on_change": listener(key, value, form, propose)}
+
+
+def listener(key: str, shown: Any, form: Propose, propose: Propose) -> Callable[[], None]:
+    """Return a callback that proposes only what is new.
+
+    A click that comes before the browser has drawn a new screen sends the old one's values too,
+    and Streamlit then calls back for each widget that it has since dropped.
+    """
+
+    def changed() -> None:
+        nonlocal shown
+        if (new := form(st.session_state[key])) != shown:
+            shown = new
+            propose(new)
+
+    return changed
 
 
 def _clearable(widget: dict[str, Any], value: Any) -> dict[str, Any]:

@@ -27,7 +27,11 @@ from mbcore.ui.shell import (
     work,
 )
 from mbcore.ui.shell.patches.starlette import keep_uploads_in_memory
-from mbcore.ui.shell.patches.streamlit import keep_out_of_history, run_on_reconnection
+from mbcore.ui.shell.patches.streamlit import (
+    keep_out_of_history,
+    release_old_widgets,
+    run_on_reconnection,
+)
 from mbcore.ui.shell.settings import OPENING, QUIET, TABLE, File
 from mbcore.view import vocabulary
 
@@ -65,6 +69,7 @@ export default function ({ parentElement }) {
 def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
     """Set a page up, and give it the visitor's choice. A page about one `method` names it."""
     keep_uploads_in_memory()
+    release_old_widgets()
     jobs.share_the_process()
     st.set_page_config(f"{name} · {NAME}", "🕸️", "wide", initial_sidebar_state=280)
     st.html(_style(charts.dark()))

@@ -62,7 +62,9 @@ class Screen:
     def result(self):
         """Whether `members` is a whole result, which the library can be asked for."""
         on_map = self.page == "Tune" and self.own.get("view", "map") == "map"
-        whole = self.members is not None and not self.stopped and "cut" not in self.own
+        whole = (
+            self.members is not None and not (self.stopped or self.dialog) and "cut" not in self.own
+        )
         return whole and (self.page == "Explore" or on_map)
 
     @cached_property

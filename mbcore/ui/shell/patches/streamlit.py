@@ -39,6 +39,15 @@ def release_upload(file: UploadedFile) -> None:
     remove(internal(context, "session_id"), file.file_id)
 
 
+def release_old_widgets() -> None:
+    """Drop the callbacks of widgets that have gone. Streamlit keeps them, and any table in them."""
+    session = internal(internal(get_script_run_ctx(), "session_state"), "_state")
+    new, old = internal(session, "_new_widget_state"), internal(session, "_old_state")
+    callbacks = internal(new, "widget_metadata")
+    for widget in callbacks.keys() - {*internal(new, "states"), *old}:
+        callbacks.pop(widget, None)
+
+
 @st.fragment(run_every="7d")
 def run_on_reconnection() -> None:
     """Make a tab run its page again when it finds the server again.
