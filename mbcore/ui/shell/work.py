@@ -106,10 +106,9 @@ def stream(
 
 def start(
     label: str, key: Hashable, produce: Callable[[], Iterable[Any]], *, shared: bool = False
-) -> None:
-    """Set work going without waiting for it. `stream` with the same arguments collects it."""
-    if _cache(shared).get((label, key)) is None:
-        _job(label, key, produce)
+) -> bool:
+    """Set work going, and say whether it is done. `stream` with the same arguments collects it."""
+    return _cache(shared).get((label, key)) is not None or _job(label, key, produce).finished
 
 
 def _cache(shared: bool) -> Memo:
