@@ -5,12 +5,11 @@ from collections.abc import Collection, Iterable
 import numpy as np
 from scipy.special import chdtri
 
+from mbcore.methods.boosted.prior import LINE, Prior
 from mbcore.prediction.boosting.groups import design_effect
 from mbcore.prediction.boosting.regression import Regression
 from mbcore.prediction.boosting.terms import Term, columns_of, is_large
 
-LINE = 0.01
-"""The p-value that a plain trend must beat, in a column that is already in."""
 _LEVELS = {
     "line": LINE,
     "gap": LINE,
@@ -39,18 +38,26 @@ def floor(left: float, members: int) -> float:
 class Evidence:
     """Prices terms and columns in units of χ², and weighs a gain in fit against the price.
 
-    `entry` is the price of each column, beyond that of its terms. `kept` columns are always in.
+    `expect` must be told the number of members whenever it has changed much.
     """
 
-    def __init__(
-        self, empty: Regression, entry: np.ndarray, kept: Collection[int], groups: np.ndarray | None
-    ) -> None:
-        self.empty, self.entry, self.kept, self.groups = empty, entry, set(kept), groups
+    def __init__(self, empty: Regression, prior: Prior, groups: np.ndarray | None) -> None:
+        self.empty, self.prior, self.kept, self.groups = empty, prior, prior.kept, groups
         self._terms: dict[Term, tuple[float, float]] = {}
+        self.expect(0)
+
+    def expect(self, members: int) -> None:
+        self._plain, self._other = self.prior.prices(members).tolist()
 
     def price(self, terms: Collection[Term]) -> float:
-        entries = self.entry[list(columns_of(terms))].sum()
-        return sum(self.of(term)[0] for term in terms) + float(entries)
+        plain = {term[0].column for term in terms if _is_plain(term)}
+        entries = [(self._plain if j in plain else self._other)[j] for j in columns_of(terms)]
+        return sum(self.of(term)[0] for term in terms) + sum(entries)
+
+    def added_price(self, term: Term, paid: Collection[int]) -> float:
+        """Return about what a term adds to the price, if some columns are paid for already."""
+        entry = self._plain if _is_plain(term) else self._other
+        return self.of(term)[0] + sum(entry[f.column] for f in term if f.column not in paid)
 
     def df(self, terms: Iterable[Term]) -> float:
         return sum(self.of(term)[1] for term in terms)
@@ -64,7 +71,7 @@ class Evidence:
             information = np.outer(self.empty.slopes[1].mean(axis=1), sizes)
             redundant = len(term) == 1 and len(sizes) > 1  # Levels and knots sum to a constant.
             df = (1 - (penalty / (information + penalty)) ** 2).sum() - redundant * len(information)
-            df = max(float(df), 1)
+            df = max(float(df) / self.empty.loss.overlap, 1)
             self._terms[term] = float(chdtri(df, _level(term, column.numeric))), df
         return self._terms[term]
 
@@ -103,6 +110,10 @@ class Evidence:
         else:
             pulls /= (1 - leverage).clip(min=0.05)
         return max(float((pulls**2).sum() / (big.noise * sizes.sum())), 1.0)
+
+
+def _is_plain(term: Term) -> bool:
+    return len(term) == 1 and term[0].shape in ("line", "raw", "gap", "levels")
 
 
 def _level(term: Term, numeric: bool) -> float:

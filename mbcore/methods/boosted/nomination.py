@@ -6,7 +6,7 @@ import numpy as np
 
 from mbcore.methods.boosted.evidence import Evidence
 from mbcore.methods.boosted.judge import Judge
-from mbcore.methods.boosted.prior import entry_prices
+from mbcore.methods.boosted.prior import Prior
 from mbcore.methods.boosted.sample import Sample
 from mbcore.methods.boosted.shortlist import on_raw_values
 from mbcore.methods.boosted.stepwise import Stepwise
@@ -24,10 +24,10 @@ def by_regression(sample: Sample, kept: Collection[int]) -> Regression:
     """Search for terms. A short first search says on which scale the target is best predicted."""
     basis, screen = Basis(sample.columns), sample.screen
     empties = [Regression(basis, loss) for loss in sample.losses]
-    entry = entry_prices(screen, empties[0], kept, sample.groups)
+    prior = Prior(screen, empties[0], kept, sample.groups)
 
     def search(empty: Regression, terms: Sequence[Term]) -> Stepwise:
-        return Stepwise(screen, Evidence(empty, entry, kept, sample.groups), terms)
+        return Stepwise(screen, Evidence(empty, prior, sample.groups), terms)
 
     first = search(empties[0], [plainest(j, sample.columns[j]) for j in kept])
     if len(empties) == 1:

@@ -1,7 +1,8 @@
-"""What each column must gain to enter the regression, judged by what it tells on its own.
+"""What each column must gain to enter the regression, beyond the price of its terms.
 
 A column that is plainly tied to the target, in a way that no stronger column explains, is far
-likelier to belong than one of the crowd. One that merely echoes a stronger column is less so.
+likelier to belong than one of the crowd. One that merely echoes a stronger column is less so. And
+where many columns belong, the next is likelier to.
 """
 
 from collections.abc import Collection
@@ -9,17 +10,20 @@ from collections.abc import Collection
 import numpy as np
 from scipy.special import chdtri, ndtri
 
-from mbcore.methods.boosted.evidence import LINE
 from mbcore.methods.boosted.shortlist import Shortlist, within_room
 from mbcore.prediction.boosting.groups import design_effect
 from mbcore.prediction.boosting.regression import Regression
 from mbcore.prediction.boosting.screening import SHAPES, Screen, surprise
 
-_BY_CHANCE = 0.1
-"""About how many useless columns may enter, however many there are."""
-_RELATED_BY_CHANCE = 0.4
+LINE = 0.01
+"""The p-value that a plain trend must beat, in a column that is already in."""
+_BY_CHANCE = 0.07
+"""About how many useless columns may enter an empty list, however many there are."""
+_PER_MEMBER, _MOST_MEMBERS = 0.5, 10
+"""Each member adds this share to that."""
+_RELATED_BY_CHANCE = 0.3
 """Likewise among the columns that are tied to the target in their own way."""
-_EASIEST = 0.05
+_EASIEST = 0.04
 _ECHO = 2.0
 """The extra χ² that an echo must gain."""
 _OWN_WAY, _EXPLAINED = 2.5, 2.0
@@ -27,20 +31,27 @@ _OWN_WAY, _EXPLAINED = 2.5, 2.0
 _MOST_COMPARED = 60
 
 
-def entry_prices(
-    screen: Screen, empty: Regression, kept: Collection[int], groups: np.ndarray | None
-) -> np.ndarray:
-    """Return the χ² that each column must gain, beyond the price of its terms."""
-    n_columns = len(screen.columns)
-    levels = np.full(n_columns, min(_BY_CHANCE / n_columns, LINE))
-    left = _beyond_stronger(screen, empty, groups)
-    related = sorted((j for j in left if left[j] > _OWN_WAY), key=lambda j: -left[j])
-    shares = 1 / np.arange(2, len(related) + 2)
-    levels[related] = (_RELATED_BY_CHANCE * shares / shares.sum()).clip(levels[0], _EASIEST)
-    prices = chdtri(1, levels) - chdtri(1, LINE)
-    prices[[j for j in left if left[j] < _EXPLAINED]] += _ECHO
-    prices[list(kept)] = 0
-    return prices
+class Prior:
+    def __init__(
+        self, screen: Screen, empty: Regression, kept: Collection[int], groups: np.ndarray | None
+    ) -> None:
+        self.kept = frozenset(kept)
+        left = _beyond_stronger(screen, empty, groups)
+        related = sorted((j for j in left if left[j] > _OWN_WAY), key=lambda j: -left[j])
+        shares = 1 / np.arange(2, len(related) + 2)
+        self._related = np.zeros(len(screen.columns))
+        self._related[related] = np.minimum(_RELATED_BY_CHANCE * shares / shares.sum(), _EASIEST)
+        self._echoes = [j for j in left if left[j] < _EXPLAINED]
+
+    def prices(self, members: int) -> np.ndarray:
+        """Return the χ² that each column must gain: with a plain term of its own, and without."""
+        n = len(self._related)
+        crowded = _BY_CHANCE * (1 + _PER_MEMBER * min(members, _MOST_MEMBERS)) / n
+        plain = self._related.clip(min=min(crowded, LINE))
+        prices = chdtri(1, [plain, np.full(n, min(_BY_CHANCE / n, LINE))]) - chdtri(1, LINE)
+        prices[:, self._echoes] += _ECHO
+        prices[:, list(self.kept)] = 0
+        return prices
 
 
 def _beyond_stronger(

@@ -34,6 +34,12 @@ def spouses_among(
             and dependent(child, x, given)
             and dependent(target, x, (child, *given))
         ]
+        # A child of a shared child is tied to the spouse too, but only by way of the first.
+        children = [
+            child
+            for child in children
+            if all(dependent(child, x, (target, other)) for other in children if other != child)
+        ] or children
         if children and x in selected:
             spouses[x] = [child for child in children if child in selected]
     return spouses

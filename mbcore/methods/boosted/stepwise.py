@@ -6,15 +6,22 @@ import numpy as np
 
 from mbcore import progress
 from mbcore.methods.boosted.evidence import Evidence
-from mbcore.methods.boosted.shortlist import Shortlist, in_order, promising, rare_shapes
+from mbcore.methods.boosted.shortlist import (
+    Shortlist,
+    in_order,
+    promising,
+    rare_shapes,
+    within_room,
+)
 from mbcore.prediction.boosting.regression import Regression
-from mbcore.prediction.boosting.screening import Screen
-from mbcore.prediction.boosting.terms import Term, columns_of, is_large
+from mbcore.prediction.boosting.screening import Screen, surprise
+from mbcore.prediction.boosting.terms import Term, columns_of, is_large, plainest
 
 _MOST_ROUNDS = 10
 _MOST_ADDED = 25
 _MOST_REFUSED = 6
 _MOST_LARGE = 3
+_MOST_TOGETHER = 30
 _SAFE = 3
 """A part whose Wald statistic is this many times its price is not refitted without."""
 _UNRIVALLED = 12
@@ -43,6 +50,7 @@ class Stepwise:
         for round_ in range(rounds):
             progress.report("Looking for lines, curves and interactions", round_ / _MOST_ROUNDS)
             before, pairs = self.fit, round_ > 0 or bool(self.fit.terms)
+            self.evidence.expect(len(columns_of(before.terms) - self.evidence.kept))
             order = in_order(self.screen, before, self._alone)
             shortlist = Shortlist(before, promising(self.screen, before, order, pairs))
             self._add(shortlist)
@@ -50,6 +58,8 @@ class Stepwise:
             if self.fit is before or round_ == 2:
                 self._exchange(shortlist)
                 self._add_large()
+            if self.fit is before:
+                self._add_together()
             stalled = self.fit is before and pairs
             if stalled and not any(map(self._try, rare_shapes(self.screen, before, order))):
                 break
@@ -71,9 +81,8 @@ class Stepwise:
         evidence, paid = self.evidence, columns_of(fit.terms) | self.evidence.kept
         least, offers = 0.8 * evidence.least(fit) / fit.noise, []
         for term, gain in shortlist.gains(fit).items():
-            (price, df), new = evidence.of(term), [f.column for f in term if f.column not in paid]
-            if gain - df > least / (1 if new else 3):
-                offers.append((gain - price - sum(evidence.entry[j] for j in new), term))
+            if gain - evidence.of(term)[1] > least / (3 if columns_of([term]) <= paid else 1):
+                offers.append((gain - evidence.added_price(term, paid), term))
         return sorted(offers, key=lambda offer: -offer[0])
 
     def _add(self, shortlist: Shortlist) -> None:
@@ -93,10 +102,30 @@ class Stepwise:
     def _add_large(self) -> None:
         """Try the large categories late, so that a plainer account of their effect comes first."""
         alone, now = self._large_alone, self.screen.large(self.fit)
-        surprise = {t: max(now[t], min(alone[t], 3)) for t in now if t not in self.fit.terms}
-        for term in sorted(surprise, key=lambda t: (-surprise[t], -alone[t]))[:_MOST_LARGE]:
-            if surprise[term] > 2:
+        promise = {t: max(now[t], min(alone[t], 3)) for t in now if t not in self.fit.terms}
+        for term in sorted(promise, key=lambda t: (-promise[t], -alone[t]))[:_MOST_LARGE]:
+            if promise[term] > 2:
                 self._try(term)
+
+    def _add_together(self) -> None:
+        """Add at once the outsiders that tell most alone, and see which then go.
+
+        Noisy totals of some causes can leave too little for any one cause to pay its way.
+        """
+        before, evidence, inside = self.fit, self.evidence, columns_of(self.fit.terms)
+        strongest = np.argsort(-self._alone, kind="stable")[:_MOST_TOGETHER].tolist()
+        outsiders = [j for j in strongest if self._alone[j] > 3 and j not in inside]
+        terms = within_room(before, [plainest(j, self.screen.columns[j]) for j in outsiders])
+        big, df = before.refit([*before.terms, *terms]), evidence.df(terms)
+        gain = before.deviance - big.deviance
+        if len(terms) < 2 or surprise(gain / big.noise, df) < 3 or gain < evidence.least(big):
+            return
+        self.fit = big
+        self._drop()
+        more = len(columns_of(self.fit.terms)) - len(inside)
+        gain = before.deviance - self.fit.deviance - more * evidence.least(big)
+        if gain / big.noise <= evidence.price(self.fit.terms) - evidence.price(before.terms) + 1:
+            self.fit = before
 
     def _drop(self) -> None:
         """Drop each term, and each column, that no longer pays its price: the weakest first."""

@@ -5,16 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
+from mbcore.methods.posterior import calibrated
 from mbcore.methods.posterior.choice import alternatives
 from mbcore.methods.posterior.graphs import ROLES, SPOUSE, Graphs
 
 UNSETTLED = 0.12
 """Chains disagree on a probability if its standard error across them exceeds this."""
-_SLOPE, _SHIFT = 0.6, -0.72
-"""Learnt candidates and priors make the graphs too sure of themselves. This line in the log odds
-corrects that. It was fitted to the true blankets of eleven networks."""
 
 
 class EdgeProbability(NamedTuple):
@@ -38,10 +35,10 @@ class Marginals:
         names: Sequence[str],
         hidden: Sequence[int],
         alike: Callable[[int, int], bool],
-        refined: bool,
+        line: tuple[float, float] | None,
     ) -> None:
-        """Leave out the `hidden`. The shares of `refined` graphs are calibrated."""
-        self.graphs, self.target, self.names, self.refined = graphs, target, names, refined
+        """Leave out the `hidden`. Shares are calibrated by `line`, if there is one."""
+        self.graphs, self.target, self.names, self._line = graphs, target, names, line
         members, roles = graphs.roles(target)
         drawn = np.count_nonzero(roles, axis=1) / roles.shape[1]
         order = [i for i in np.argsort(-drawn, kind="stable") if members[i] not in hidden]
@@ -57,10 +54,7 @@ class Marginals:
         self.shares = drawn[order] * self._factors
 
     def _factor(self, shares: np.ndarray) -> np.ndarray:
-        """Return what turns shares of the graphs, all above 0, into probabilities."""
-        if not self.refined:
-            return np.ones_like(shares)
-        return expit(_SLOPE * logit(shares.clip(max=1)) + _SHIFT) / shares
+        return calibrated.factor(shares, *self._line) if self._line else np.ones_like(shares)
 
     @cached_property
     def roles(self) -> dict[str, dict[str, float]]:

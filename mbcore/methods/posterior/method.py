@@ -7,6 +7,7 @@ import numpy as np
 
 from mbcore.independence.tester import Tester
 from mbcore.methods.blocks.information import entropy, mutual_information
+from mbcore.methods.posterior import calibrated
 from mbcore.methods.posterior.choice import best_set
 from mbcore.methods.posterior.graphs import Graphs
 from mbcore.methods.posterior.learn import learn
@@ -34,7 +35,7 @@ def posterior(
         names,
         hidden=[*map(region.index, ci.kept)],
         alike=lambda a, b: _alike(ci, region[a], region[b]),
-        refined=options["refinements"] > 0,
+        line=calibrated.line(ci.encoding, region) if options["refinements"] else None,
     )
     members, groups = [region[x] for x in marginals.members.tolist()], marginals.groups
     if threshold is None:

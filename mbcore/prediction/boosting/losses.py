@@ -21,6 +21,8 @@ class Loss(ABC):
     """Whether one Newton step is exact."""
     dispersed = False
     """Whether the scale of the noise has to be estimated."""
+    overlap = 1.0
+    """How many times over the outputs count what they have in common."""
     unit = 0.5
     """Turns a deviance into the loss as it is usually given."""
     penalty = 0.5
@@ -83,7 +85,7 @@ class LogLoss(Loss):
     name = "log loss"
 
     def __init__(self, hits: np.ndarray) -> None:
-        self.hits = hits.astype(float)
+        self.hits, self.overlap = hits.astype(float), len(hits) / max(len(hits) - 1, 1)
         shares = (hits.sum(axis=1, keepdims=True) + 0.5) / (hits.shape[1] + 1)
         self.start = logit(shares) + np.zeros(hits.shape)
 

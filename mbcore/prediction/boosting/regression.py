@@ -154,7 +154,7 @@ class Regression:
     @cached_property
     def noise(self) -> float:
         """The deviance that one useless coefficient removes, on average."""
-        return max(self.deviance / self.spare, 1e-9) if self.loss.dispersed else 1.0
+        return max(self.deviance / self.spare, 1e-9) if self.loss.dispersed else self.loss.overlap
 
     def refit(
         self, terms: Sequence[Term], penalties: Mapping[Term, float] | None = None

@@ -21,7 +21,7 @@ _MOST_FUNCTIONS = 2500
 _SMALL = 1e-9
 
 
-def surprise(statistic: np.ndarray, df: np.ndarray | float) -> np.ndarray:
+def surprise(statistic: np.ndarray | float, df: np.ndarray | float) -> np.ndarray:
     """Turn χ² into a standard normal score, as Wilson and Hilferty do."""
     df = np.maximum(df, 1)
     spread = 2 / (9 * df)
