@@ -85,10 +85,14 @@ def _fingerprint(value: Any) -> Hashable:
 
 
 def uncompiled(compiled: Any) -> Kernel:
-    """Return a kernel as plain Python, with every part that it calls. It can then call anything."""
+    """Return a kernel as plain Python, with every part that it calls. It can then call anything.
+
+    Other kernels that it calls stay compiled.
+    """
     source = getattr(compiled, "py_func", compiled)
     used = source.__globals__.keys() & source.__code__.co_names
-    parts = {k: uncompiled(v) for k in used if hasattr(v := source.__globals__[k], "py_func")}
+    called = {k: v for k in used if hasattr(v := source.__globals__[k], "py_func")}
+    parts = {k: uncompiled(v) for k, v in called.items() if not isinstance(v, _Dispatcher)}
     return FunctionType(source.__code__, source.__globals__ | parts, argdefs=source.__defaults__)
 
 
