@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mbcore.ui.shell import frame, graphs, state, text, work
+from mbcore.view import summary
 from mbcore.view.graph.mici import STAGES, Analysis
 
 with frame.page("MICI", method="mici") as choice:
@@ -33,6 +34,9 @@ with frame.page("MICI", method="mici") as choice:
             hint="A line with no arrow is an edge that the data cannot direct. "
             "Click a variable to make it the target.",
         )
+
+    if assumed := summary.arrows(result):
+        st.caption(f"{assumed} The Causes page allows for hidden causes.")
 
     def edges() -> None:
         if analysis.differences:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import networkx as nx
 
 from mbcore.networks.orientation import Pattern
+from mbcore.networks.truth import hidden, true_neighbours
 
 Edge = tuple[str, str]
 
@@ -47,9 +48,14 @@ def equivalence_class(dag: nx.DiGraph) -> nx.DiGraph:
 def differences(learnt: nx.DiGraph, dag: nx.DiGraph) -> Differences:
     """Compare a learnt graph with the equivalence class of `dag`.
 
-    A true edge is missing also if the learnt graph lacks one of its ends.
+    A true edge is missing also if the learnt graph lacks one of its ends. Two variables that only
+    hidden ones join have an undirected edge.
     """
     true = equivalence_class(dag)
+    if unseen := hidden(dag):
+        true.remove_nodes_from(unseen)
+        pairs = [(a, b) for a in true for b in true_neighbours(dag, a) if b in true]
+        true.add_edges_from([(a, b) for a, b in pairs if b not in dag[a] and a not in dag[b]])
     result = Differences()
     for a, b in each_edge(learnt):
         undirected, along, against = learnt.has_edge(b, a), true.has_edge(a, b), true.has_edge(b, a)

@@ -10,6 +10,7 @@ from mbcore.explain import wording
 from mbcore.view.graph import drawing
 from mbcore.view.graph.blanket import Blanket
 from mbcore.view.player import replay
+from mbcore.view.summary import arrows
 
 if TYPE_CHECKING:
     from mbcore.result import Result
@@ -37,7 +38,7 @@ def player(result: Result) -> Replay:
 def summary(result: Result) -> str:
     """Return the result in a sentence, its blanket as a picture, and its notes."""
     page = drawing.standalone(Blanket(result).panels(), _GRAPH_HEIGHT)
-    notes = "".join(f"<li>{escape(note)}</li>" for note in result.notes)
+    notes = "".join(f"<li>{escape(note)}</li>" for note in (arrows(result), *result.notes) if note)
     return (
         f"<div><p>{wording.html(wording.runs.closing(result))}</p>"
         f"{_framed(page, 'Markov blanket', _GRAPH_HEIGHT + _LEGEND_HEIGHT)}"

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mbcore.methods.registry import METHODS
-from mbcore.networks.truth import Score, score, true_blanket, true_neighbours
+from mbcore.networks.truth import Score, hidden, score, true_blanket, true_neighbours
 from mbcore.view.graph import layout
 from mbcore.view.graph.drawing import Edge, Node, Panel
 from mbcore.view.vocabulary import verdict
@@ -119,13 +119,21 @@ class Blanket:
 
     def _edges(self) -> list[Edge]:
         """Link each member to the target, or a spouse to its children, which gives them arrows."""
-        children = {child for through in self.via.values() for child in through}
+        forbids = self.result.data.knowledge.forbids
+        colliders = {
+            (spouse, child)
+            for spouse, through in self.via.items()
+            for child in through
+            if not (forbids(spouse, child) or forbids(self.target, child))
+        }
+        children = {child for _, child in colliders}
         edges = []
         for name in dict.fromkeys([*self.selected, *self.result.removed]):
             marks = self.marks(name)
             mark = "false_positive" if "false_positive" in marks else "selected"
             weight = self.probabilities.get(name)
-            edges += [Edge(name, child, mark, True, weight) for child in self.via.get(name, ())]
+            for child in self.via.get(name, ()):
+                edges.append(Edge(name, child, mark, (name, child) in colliders, weight))
             if "removed" in marks:
                 edges.append(Edge(self.target, name, "removed", directed=False))
             elif not self.via.get(name):
@@ -142,6 +150,7 @@ def true_panel(
     roles = {
         **dict.fromkeys(members, "spouse"),
         **dict.fromkeys(near, "neighbour"),
+        **dict.fromkeys(hidden(truth), "hidden"),
         target: "target",
     }
     nodes = [Node(name, (roles.get(name, "other"),)) for name in names]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mbcore.data.dataset import natural_key
-from mbcore.networks.truth import true_blanket, true_neighbours
+from mbcore.networks.truth import hidden, true_blanket
 from mbcore.view.graph.layers import arrange
 
 if TYPE_CHECKING:
@@ -58,7 +58,9 @@ def widenings(graph: nx.DiGraph, target: str) -> list[list[str]]:
     """Return `surroundings` for every reach."""
     if len(graph) <= IN_VIEW:
         return [[target, *sorted(set(graph) - {target}, key=natural_key)]]
-    views = [[target, *sorted(true_blanket(graph, target), key=natural_key)]]
+    near = {target, *true_blanket(graph, target)}
+    near |= {name for name in hidden(graph) if not near.isdisjoint(graph.succ[name])}
+    views = [[target, *sorted(near - {target}, key=natural_key)]]
     while len(views[-1]) < len(graph):
         ring = _ring(graph, views[-1]) or set(graph) - set(views[-1])
         wider = [*views[-1], *sorted(ring, key=natural_key)]
@@ -67,7 +69,7 @@ def widenings(graph: nx.DiGraph, target: str) -> list[list[str]]:
 
 
 def _ring(graph: nx.DiGraph, names: list[str]) -> set[str]:
-    return {n for x in names for n in true_neighbours(graph, x)} - set(names)
+    return {n for x in names if x in graph for n in (*graph.pred[x], *graph.succ[x])} - set(names)
 
 
 def layered(graph: nx.DiGraph, names: Iterable[str] | None = None, aspect: float = 1) -> Positions:
