@@ -166,7 +166,7 @@ class Memory:
                 if seen.get(control, value) != value:
                     yield f"{control} was {seen[control]!r} under this link, and is {value!r}"
             seen.update(values)
-        if action == "reload" or action.startswith("button ✕ Remove"):
+        if action == "reload" or "button ✕ Remove" in action or action.startswith("hurried"):
             self.by_source.clear()
         self.by_entry[after.entry] = after
         self.by_source[now.source] = replace(now, pages={})

@@ -41,6 +41,11 @@ _WEIGHTS = {
     "forward": 14,
     "reload": 1,
 }
+_CLICK_ONE = """(all, share) => {
+  const element = all[Math.floor(share * all.length)];
+  element.click();
+  return element.innerText;
+}"""
 _BRIEF = 8_000
 """Milliseconds to wait for a control, which a page may have covered or taken away."""
 
@@ -89,8 +94,10 @@ class Walker:
         before = self.screen
         try:
             action, detail = self._act(before)
+            if action != "reload" and self.rng.random() < 0.12:
+                action, detail = f"hurried {action}", f"{detail}, then {self._hurry()}"
         except Error as error:  # The control was covered, or went away.
-            action, detail = "own missed", error.message.partition("\n")[0]
+            action, detail = "missed", error.message.partition("\n")[0]
         stopped = self.app.rest(stop=self.rng.choice([1, 6]))
         after = self.screen = Screen(self.page)
         self.counts.update([action.split()[0], f"on {before.page}", *["Stop"] * stopped])
@@ -98,7 +105,7 @@ class Walker:
         breaches = [*after.crashes, *self.app.errors, *after.ignored]
         self.app.errors.clear()
         # A change that was stopped, or is asked for again, ends with a later action.
-        if action not in ("back", "forward") and not before.stopped:
+        if action.split()[0] not in ("back", "forward", "hurried", "missed") and not before.stopped:
             breaches += rules.only_what_was_touched(action, before, after)
         breaches += rules.the_sidebar_shows_the_link(after)
         breaches += rules.the_result_is_the_librarys(after)
@@ -135,6 +142,12 @@ class Walker:
         elif kind == "upload" and detail in files.BAD:
             kind = "bad upload"
         return f"{kind} {control['label']}", detail
+
+    def _hurry(self):
+        """Click on something else without waiting for the page."""
+        choices = self.page.locator('.st-key-nav a, [role="tab"], [role="radio"]:enabled')
+        share = self.rng.random()
+        return choices.evaluate_all(_CLICK_ONE, share).strip().split("\n")[-1]
 
     def _click(self, element, control):
         element.evaluate("e => e.scrollIntoView({ block: 'center' })")
