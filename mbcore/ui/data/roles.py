@@ -39,7 +39,7 @@ def lines(choice: Choice, roles: Roles) -> int:
 
 def _line(role: str, sentence: str) -> st.delta_generator.DeltaGenerator:
     row = st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"role-{role}")
-    row.markdown(f":blue[:material/{_ICONS[role]}:] {text.plain(sentence)}", width="content")
+    row.markdown(f":blue[:material/{_ICONS[role]}:] {text.plain(sentence)}", width="stretch")
     return row
 
 

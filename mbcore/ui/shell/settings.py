@@ -130,7 +130,11 @@ class Settings:
         elif to.source in visited:
             kin = own
         elif self.data == TABLE or self.method != Settings.method:
-            options = {n: value for n, value in self.options.items() if not _oracle(n, value)}
+            options = {
+                n: value
+                for n, value in self.options.items()
+                if not (_oracle(n, value) or n.endswith(".n_features"))  # A cut suits one table.
+            }
             kin = replace(to, method=self.method, options=options)
         else:
             kin = replace(to, method=AUTOMATIC)
