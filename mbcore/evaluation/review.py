@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from mbcore.data.leaks import leaks
+from mbcore.direction.causes import Causes, causes_of
 from mbcore.errors import InputError
 from mbcore.evaluation.responses import Responses, responses
 from mbcore.evaluation.shortlist import Shortlist, shortlist
@@ -23,12 +24,14 @@ class Review(NamedTuple):
     curve: SkillCurve | None
     trust: Trust | str
     """The assessment, or why there is neither it nor a curve."""
+    causes: Causes | None = None
 
 
 def review(
     result: Result,
     trust: Trust | bool = True,
     length: int | None = None,
+    causes: Causes | bool = True,
 ) -> Review:
     """Check a result for a report.
 
@@ -36,9 +39,11 @@ def review(
     ----------
     result : Result
     trust : Trust or bool
-        An assessment already made, or whether to cross-validate at all.
+        An assessment already made, or whether to do more than describe the list.
     length : int, optional
         Where the list is cut, as by `shortlist`.
+    causes : Causes or bool
+        The features' roles if they are found already, or whether to find them.
 
     Returns
     -------
@@ -49,8 +54,9 @@ def review(
     plain = suspects, short, responses(result.data, result.target, short.features)
     if trust is False:
         return Review(*plain, None, "This was not assessed.")
+    roles = causes_of(result) if causes is True else causes or None
     try:
         found = assess(result, length=length) if trust is True else trust
-        return Review(*plain, skill_curve(result, short.length), found)
+        return Review(*plain, skill_curve(result, short.length), found, roles)
     except InputError as error:
-        return Review(*plain, None, str(error))
+        return Review(*plain, None, str(error), roles)

@@ -21,6 +21,8 @@ from mbcore.view import trust as wording
 from mbcore.view.analyst.curve import skill_plot
 from mbcore.view.analyst.effects import effect_plots
 from mbcore.view.analyst.ranked import ranked_list
+from mbcore.view.causes import css as causes_css
+from mbcore.view.causes.report import sections
 from mbcore.view.charts.probabilities import LEAST, worth_showing
 from mbcore.view.graph.blanket import Blanket
 from mbcore.view.graph.svg import svg
@@ -52,13 +54,14 @@ def report(result: Result, review: Review, code_text: str, origin: Origin | None
         paragraph(NO_LEVERS, "notice") if result.selected else "",
         section("How far to trust it", *_trust(result, review.trust)),
         section("The network", *network) if result.selected and not blanket.truth else "",
+        sections(review.causes) if review.causes and review.causes.roles else "",
         _probabilities(result),
         _data(result, origin),
         _settings(result),
         section("To repeat this", code(code_text)),
     ]
     title, lead = summary.title(result.method, result.target), summary.headline(blanket, cut=cut)
-    return page(title, lead, parts, style=analyst.css())
+    return page(title, lead, parts, style=analyst.css() + causes_css())
 
 
 def _picture(blanket: Blanket, review: Review) -> str:

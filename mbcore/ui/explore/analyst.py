@@ -23,6 +23,13 @@ from mbcore.view.graph.blanket import Blanket
 
 _SCORING = "Scoring each length of the list"
 _CURVE_SHARE, _GAP = 0.43, 10
+_WAITING = """<style>
+.st-key-curve { min-height: %dpx; justify-content: center; }
+.st-key-curve:not(:has(.st-key-skill)) {
+  padding: 0 2rem; border: 1px solid light-dark(#dde3ec, #2a3444); border-radius: 10px;
+}
+</style>"""
+"""Holds the curve's place, and frames the progress of the work on it."""
 
 
 class _Scoring(NamedTuple):
@@ -51,8 +58,8 @@ def cut_at(result: Result, length: int | None) -> None:
 
 def show(
     choice: Choice, blanket: Blanket, height: int, on_ask: Callable[[str], None]
-) -> Callable[[], None]:
-    """Draw the list and the effects. Return what draws the curve, which takes longer."""
+) -> Callable[[], None] | None:
+    """Draw the picture. If the curve is not ready yet, return what will draw it."""
     result, length = blanket.result, cut(blanket.result)
 
     def describe() -> tuple[Shortlist, Responses]:
@@ -63,32 +70,33 @@ def show(
         "Ranking the list", (choice.key, length), describe, shared=not choice.private
     )
     scoring, own = _scoring(choice, result), len(_uncut(choice, result).selection.members)
-    work.start(_SCORING, *scoring, shared=not choice.private)
+    ready = work.start(_SCORING, *scoring, shared=not choice.private)
     upper = round(_CURVE_SHARE * height) if effects.features else height
     left, right = st.columns([7, 13], gap="xsmall")
     with left:
         cards.show("ranked", ranked_list(blanket, short, live=True), height, on_ask)
     with right:
-        slot = st.container(key="curve")
-        st.html(f"<style>.st-key-curve {{min-height: {upper}px}}</style>")
+        st.html(_WAITING % upper)
+        slot = st.container(key="curve").empty()
         if effects.features:
             cards.show("effects", effect_plots(effects, len(short.features)), height - upper - _GAP)
 
-    def draw_curve() -> None:
-        with slot:
-            found, _ = work.stream(_SCORING, *scoring, shared=not choice.private)
-            for each in found:
-                if isinstance(each, str):
-                    html = plot.message("curve", "Skill on unseen rows", each)
-                else:
-                    html = skill_plot(each, short.length, result.data.roles, live=True)
-                cards.show(
-                    "skill",
-                    html,
-                    upper,
-                    lambda k: cut_at(result, None if int(k) == own else int(k)),
-                )
+    def pick(length: str) -> None:
+        cut_at(result, None if int(length) == own else int(length))
 
+    def draw_curve() -> None:
+        with slot.container():
+            for found in work.stream(_SCORING, *scoring, shared=not choice.private)[0]:
+                if isinstance(found, str):
+                    html = plot.message("curve", "Skill on unseen rows", found)
+                else:
+                    html = skill_plot(found, short.length, result.data.roles, live=True)
+                cards.show("skill", html, upper, pick)
+
+    if ready:
+        draw_curve()
+        return None
+    slot.caption(f"{_SCORING}…", text_alignment="center")
     return draw_curve
 
 

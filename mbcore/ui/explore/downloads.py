@@ -10,6 +10,7 @@ from mbcore.errors import InputError
 from mbcore.evaluation.review import Review, review
 from mbcore.evaluation.trust import Trust
 from mbcore.result import Result
+from mbcore.ui.causes import roles
 from mbcore.ui.explore import analyst, trust
 from mbcore.ui.shell import sources, state, work
 from mbcore.ui.shell.choice import Choice
@@ -81,8 +82,10 @@ def _review(choice: Choice, result: Result, length: int | None) -> Review | None
         assessed = True
     if not assessed:
         return None
-    key = (choice.key, length, assessed is True or assessed.subsamples)
-    make = partial(review, result, assessed, length)
+    causes = roles.for_report(choice)
+    done = assessed is True or assessed.subsamples, causes is None
+    key = (choice.key, choice.settings.environment, length, done)
+    make = partial(review, result, assessed, length, causes or False)
     return work.run("Drawing up the report", key, make, shared=not choice.private)
 
 

@@ -56,15 +56,15 @@ def header(choice: Choice, blanket: Blanket) -> Layout:
         if blanket.truth:
             frame.figures(summary.figures(blanket))
         else:
+            if analyst.is_cut(result):
+                undo = partial(analyst.cut_at, result, None)
+                st.button("Undo the cut", on_click=undo, type="tertiary", icon=":material/undo:")
             network = controls.switch("picture", "Picture", _PICTURES) == "network"
-    with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="sentence"):
         why_this = f" :small[{text.plain(choice.automatic)}]" if choice.automatic else ""
         headline = summary.headline(blanket, text.names, analyst.cut(result))
         st.markdown(headline + why_this, width="stretch")
         reach = graphs.reach(blanket.truth, choice.target) if blanket.truth else 0
-        if not blanket.truth and analyst.is_cut(result):
-            undo = partial(analyst.cut_at, result, None)
-            st.button("Undo the cut", on_click=undo, type="tertiary", icon=":material/undo:")
         if state.settings().data == Settings.data:
             navigation.link("Lessons", "New to blankets?")
     lines = roles.lines(choice, result.data.roles)

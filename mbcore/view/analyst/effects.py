@@ -78,9 +78,10 @@ def _sideways(response: Response, found: Responses, scale: plot.Scale) -> str:
             marks.append(_margin((lows[i], ys[i]), (highs[i], ys[i]), number))
             marks.append(plot.dot(xs[i], ys[i], 3, number, words))
     labels = [plot.label(text, "y", y=y) for text, y in zip(response.labels, ys, strict=True)]
+    ticks = scale.ticks(4) or [scale.low]
     labels += [
         plot.label(_value(tick, scale, found.shares), "x", x=float(scale.across(tick)))
-        for tick in scale.ticks(2)
+        for tick in dict.fromkeys([ticks[0], ticks[-1]])
     ]
     return f'<div class="plot sideways"><svg>{"".join(marks)}</svg>{"".join(labels)}</div>'
 

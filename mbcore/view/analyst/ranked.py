@@ -40,6 +40,8 @@ def ranked_list(blanket: Blanket, shortlist: Shortlist, live: bool = False) -> s
         return f"<li {member}><em>{place}</em><div>{named}{remark}</div>{bar}</li>"
 
     rows = [row(name, "", True) for name in shortlist.fixed]
+    if not shortlist.features:
+        rows.append('<li class="none">No feature is selected.</li>')
     for place, name in enumerate(names[:MOST]):
         if place == shortlist.length:
             rows.append('<li class="cut">not in the list</li>')
@@ -47,15 +49,8 @@ def ranked_list(blanket: Blanket, shortlist: Shortlist, live: bool = False) -> s
     if len(names) > MOST:
         rows.append(f'<li class="cut">and {len(names) - MOST:,} more, in the download</li>')
     meaning = METHODS[result.method].scores if own else _GAIN
-    foot = f"Bars: {meaning[0].lower()}{meaning[1:]}{' Click a name to ask why.' * live}"
-    if not rows:
-        return plot.message(
-            "ranked",
-            "The list",
-            "No feature is selected. The Why tab shows what ruled each one out."
-            if live
-            else "No feature is selected.",
-        )
+    foot = f"Bars: {meaning[0].lower()}{meaning[1:]} " * (largest > 0)
+    foot += "Click a name to ask why." * (live and bool(names))
     return plot.card("ranked", "The list", "", f"<ol>{''.join(rows)}</ol><p>{escape(foot)}</p>")
 
 
