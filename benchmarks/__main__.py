@@ -16,6 +16,7 @@ SECTIONS = (
     "startup",
     "pages",
     "player",
+    "course",
     "classroom",
     "tuning",
     "posterior",

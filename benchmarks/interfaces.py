@@ -1,68 +1,90 @@
-"""Every method through `select`, a selector's `fit` and `mbcore select`. The function's time
-includes converting X and y from pandas, and the selector's figure is its time over that. The
-command reads a CSV file, and its time includes starting Python. Small is 500 × 37 and wide
-300 × 20,000. The last rows give DCMB a NumPy array and a sparse matrix instead.
+"""Each kind of analysis through its function, its selector and its command, on simulated numbers
+with 20 columns. Small is 500 rows and large 50,000. The function and the selector start from a
+pandas table. The command reads a CSV file, and its time includes starting Python.
 """
 
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 import mbcore
 from benchmarks.tables import table
 from benchmarks.timing import Row, best_time, duration
-from mbcore.reading.columns import from_frame, from_matrix
 from mbcore.selectors import MethodSelector
 from mbcore.warmup import compile_all
 
-_SHAPES = {"small": (500, 37), "wide": (300, 20_000)}
-_FORMS = {"DCMB, array": np.asarray, "DCMB, sparse": sparse.csr_array}
-_best = partial(best_time, repeats=100, budget=0.8)
+SIZES = {"small": 500, "large": 50_000}
 
 
-def _in_python(method: str, shape: str, frame: pd.DataFrame, form: Any = None) -> Row:
-    data, X, y = from_frame(frame), frame.drop(columns="t"), frame.t
-    if form:
-        # The selector numbers an array's columns afresh, so give the function the same problem.
-        X, y = form(X.to_numpy()), y.to_numpy()
-        names = [f"x{i}" for i in range(X.shape[1])]
-        data = from_matrix(X, names).joined(from_matrix(y[:, None], ["y"]))
+class Analysis(NamedTuple):
+    options: dict[str, Any]
+    shape: Callable[[pd.DataFrame], pd.DataFrame] = pd.DataFrame.copy
+    command: str = "select"
 
-    def function() -> None:
-        from_matrix(X, names) if form else from_frame(X)
-        from_matrix(np.asarray(y)[:, None], ["y"])
-        mbcore.select(data, "y" if form else "t", method)
 
-    seconds, selector = _best(function), _best(lambda: MethodSelector(method).fit(X, y))
-    return {
-        f"Function, {shape}": duration(seconds),
-        f"Selector, {shape}": f"×{selector / seconds:.2f}",
+def _grouped(frame: pd.DataFrame) -> pd.DataFrame:
+    patient = np.arange(len(frame)) // 5
+    return (frame + frame.to_numpy()[::-1][patient]).assign(patient=patient)
+
+
+def _series(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.ewm(alpha=0.2).mean().assign(week=np.arange(len(frame)))
+
+
+def _censored(frame: pd.DataFrame) -> pd.DataFrame:
+    event, last_visit = np.exp(frame.t), np.random.default_rng(0).exponential(3, len(frame))
+    return frame.assign(t=np.minimum(event, last_visit), died=(event < last_visit).astype(int))
+
+
+def _sites(frame: pd.DataFrame) -> pd.DataFrame:
+    site = np.arange(len(frame)) % 3
+    return frame.assign(x4=frame.x4 + site, site=np.array(list("abc"))[site])
+
+
+ANALYSES = {
+    "The default method": Analysis({}),
+    "DCMB": Analysis({"method": "dcmb"}),
+    "Boosted": Analysis({"method": "boosted"}),
+    "Posterior": Analysis({"method": "posterior"}),
+    "DCMB, grouped rows": Analysis({"method": "dcmb", "groups": "patient"}, _grouped),
+    "DCMB, a series with 2 lags": Analysis({"method": "dcmb", "time": "week", "lags": 2}, _series),
+    "DCMB, a censored time": Analysis({"method": "dcmb", "event": "died"}, _censored),
+    "Causes": Analysis({}, command="causes"),
+    "Causes, 3 environments": Analysis({"environment": "site"}, _sites, "causes"),
+}
+
+
+def seconds(analysis: Analysis, rows: int, folder: Path) -> dict[str, float]:
+    frame, path = analysis.shape(table(rows, 20, "numeric")), folder / "table.csv"
+    frame.to_csv(path, index=False)
+    flags = [f"--{name}={value}" for name, value in analysis.options.items()]
+    command = [sys.executable, "-m", "mbcore", analysis.command, path, "--target=t", *flags]
+    function = mbcore.select if analysis.command == "select" else mbcore.find_causes
+    runs: dict[str, Callable[[], object]] = {
+        "Function": partial(function, frame, "t", **analysis.options),
+        "Selector": partial(
+            MethodSelector(**analysis.options).fit, frame.drop(columns="t"), frame.t
+        ),
+        "Command": partial(subprocess.run, command, check=True, capture_output=True),
     }
-
-
-def _command(method: str, path: Path) -> str:
-    line = [sys.executable, "-m", "mbcore", "select", path, "-t", "t", "-m", method, "--json"]
-    return duration(best_time(lambda: subprocess.run(line, check=True, capture_output=True), 1))
+    if analysis.command != "select":
+        del runs["Selector"]
+    return {way: best_time(run, repeats=10, budget=0.5) for way, run in runs.items()}
 
 
 def measure() -> list[Row]:
     compile_all()
-    rows = {name: {"Method": method.title} for name, method in mbcore.METHODS.items()}
-    rows |= {label: {"Method": label} for label in _FORMS}
+    rows: list[Row] = [{"Analysis": title} for title in ANALYSES]
     with tempfile.TemporaryDirectory() as folder:
-        for shape, size in _SHAPES.items():
-            frame, path = table(*size), Path(folder) / f"{shape}.csv"
-            frame.to_csv(path, index=False)
-            for name in mbcore.METHODS:
-                rows[name] |= _in_python(name, shape, frame)
-                rows[name][f"Command, {shape}"] = _command(name, path)
-            for label, form in _FORMS.items():
-                rows[label] |= _in_python("dcmb", shape, frame, form)
-    return list(rows.values())
+        for row, analysis in zip(rows, ANALYSES.values(), strict=True):
+            for size, n_rows in SIZES.items():
+                found = seconds(analysis, n_rows, Path(folder))
+                row |= {f"{way}, {size}": duration(time) for way, time in found.items()}
+    return rows

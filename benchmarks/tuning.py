@@ -91,7 +91,7 @@ def conjectures(name: str) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=("accuracy", "conjectures"))
-    parser.add_argument("--seeds", type=int, default=5, help="seeds 0, 1, ... for the accuracy")
+    parser.add_argument("--seeds", type=int, default=3, help="seeds 0, 1, ... for the accuracy")
     parser.add_argument("--inner-folds", type=int, nargs="+", default=[0, 5], help="0: one split")
     arguments = parser.parse_args()
     if arguments.what == "conjectures":

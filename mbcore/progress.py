@@ -7,6 +7,7 @@ A watcher stops the work by raising.
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -50,15 +51,16 @@ def announce(label: str, done: float = 0) -> None:
         watcher(label, done)
 
 
-def steps(items: Collection[T], label: str) -> Iterator[T]:
-    """Iterate over `items`, reporting before each."""
-    return _reporting(items, label) if _watchers.get() else iter(items)
+def steps(items: Collection[T], label: str, start: int = 0) -> Iterator[T]:
+    """Iterate over `items`, or those from `start` on, reporting before each."""
+    rest = islice(items, start, None) if start else iter(items)
+    return _reporting(enumerate(rest, start), len(items), label) if _watchers.get() else rest
 
 
-def _reporting(items: Collection[T], label: str) -> Iterator[T]:
+def _reporting(items: Iterator[tuple[int, T]], length: int, label: str) -> Iterator[T]:
     outer = _in_loop.get()
-    for i, item in enumerate(items):
-        report(label, i / len(items))
+    for i, item in items:
+        report(label, i / length)
         _in_loop.set(True)
         try:
             yield item

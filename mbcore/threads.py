@@ -21,8 +21,9 @@ from mbcore.kernels import thread_limit
 A = TypeVar("A")
 T = TypeVar("T")
 
-_WORTH_SHARING = 0.0003
-"""Seconds. On shorter tasks, threads lose more to Python's lock than they gain."""
+_WORTH_SHARING, _PATIENCE = 0.00015, 0.0007
+"""Seconds. On shorter tasks, threads lose more to Python's lock than they gain. They are
+called on once the tasks so far have overrun that allowance by so much in all."""
 _AT_ONCE = 128
 """The most results that wait to be handed over."""
 _sharing: ContextVar[bool] = ContextVar("sharing", default=False)
@@ -35,16 +36,17 @@ def available() -> int:
 
 def in_turn(task: Callable[[A], T], items: Sequence[A], label: str) -> Iterator[T]:
     """Yield the task's result for each item, reporting progress, and sharing if they are slow."""
-    done, due = 0, time.perf_counter()
-    for item in progress.steps(items, label):
-        yield task(item)
-        done, due = done + 1, due + _WORTH_SHARING
-        if time.perf_counter() > due and done < len(items) - 1 and available() > 1:
-            break
+    done = 0
     while done < len(items):
-        some = range(done, min(len(items), done + _AT_ONCE))
-        yield from _Shared(task, items, some, label).run()
-        done = some.stop
+        due = time.perf_counter() + _PATIENCE
+        for item in progress.steps(items, label, start=done):
+            yield task(item)
+            done, due = done + 1, due + _WORTH_SHARING
+            if time.perf_counter() > due and done < len(items) - 1 and available() > 1:
+                break
+        if some := range(done, min(len(items), done + _AT_ONCE)):
+            yield from _Shared(task, items, some, label).run()
+            done = some.stop
 
 
 def together(task: Callable[[A], T], items: Sequence[A]) -> list[T]:

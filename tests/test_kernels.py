@@ -102,9 +102,13 @@ def test_only_the_kernels_folder_imports_numba():
 def test_kernels_give_the_same_answers_uncompiled():
     code = """
 import mbcore, numpy as np, pandas as pd
-numbers = pd.DataFrame(np.random.default_rng(0).normal(size=(160, 4)).cumsum(axis=1))
-coded = mbcore.load_network("lucas").sample(300, seed=0)
-results = mbcore.select(numbers, "1", "dcmb"), mbcore.select(coded, "Lung_cancer", "dcmb")
+rng = np.random.default_rng(0)
+tables = {
+    "numbers": rng.normal(size=(160, 4)).cumsum(axis=1),
+    "dense": np.digitize(2 * rng.normal(size=(1400, 1)) + rng.normal(size=(1400, 10)), [-1, 0, 1]),
+    "wide": rng.normal(size=(60, 1)) * (np.arange(270) < 6) + rng.normal(size=(60, 270)) > 0,
+}
+results = [mbcore.select(pd.DataFrame(table), "1", "dcmb") for table in tables.values()]
 found = [(result.selected, result.n_tests) for result in results]
 print(found)
 """
@@ -143,3 +147,14 @@ print([key for key in before if before[key] != after.get(key)])
 """
     assert python(code, NUMBA_CACHE_DIR=str(tmp_path / "cache")) == "[]"
     assert not (tmp_path / "cache").exists()
+
+
+def test_the_warm_up_reaches_every_kernel():
+    code = """
+import importlib, pkgutil, mbcore.kernels, mbcore.warmup
+mbcore.warmup.compile_all()
+names = [m.name for m in pkgutil.walk_packages(mbcore.__path__, "mbcore.") if ".ui" not in m.name]
+found = [value for name in names for value in vars(importlib.import_module(name)).values()]
+print({k.__qualname__ for k in found if type(k) is mbcore.kernels._Dispatcher and not k.overloads})
+"""
+    assert python(code) == "set()"

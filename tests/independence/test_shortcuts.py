@@ -123,7 +123,7 @@ def test_any_number_of_threads_gives_the_same_result_count_and_trace(monkeypatch
         return found(result), result.n_tests, steps
 
     data = SHAPES[shape]()
-    monkeypatch.setattr(threads, "_WORTH_SHARING", 0)
+    monkeypatch.setattr(threads, "_PATIENCE", -1)
     assert run(1) == run(2) == run(5)
 
 
