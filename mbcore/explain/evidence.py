@@ -11,10 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
+from mbcore.independence.encoding import tested_numbers
 from mbcore.independence.g2 import ROWS_PER_DF
+from mbcore.independence.gaps import hides
 from mbcore.independence.oracle import oracle
 from mbcore.independence.outcomes import CITest, Outcome, Query
 from mbcore.independence.tester import Tester
+from mbcore.kernels import uncompiled
 from mbcore.networks.d_separation import Path, witness
 from mbcore.trace import INSIDE, Kind, Step, Trace
 
@@ -93,6 +96,12 @@ class Evidence:
         return ci.encoding.test.reads_rows and not numbers.any()
 
     @property
+    def hidden(self) -> bool:
+        """Whether gaps hide a level of x or y, so that the test cannot find independence."""
+        gaps = self.result.problem.ci.workspace().scratch.gaps
+        return uncompiled(hides)(gaps, self.x, self.y, np.array(self.conditions, np.int32))
+
+    @property
     def rows_needed(self) -> int:
         """The fewest complete rows with which a test of counts is decided."""
         levels = self.result.problem.ci.encoding.columns.levels
@@ -137,22 +146,33 @@ class Evidence:
         """Return x and y, less what a linear fit to the given variables explains of each.
 
         A category of more than two levels has no order to fit, and is returned as its codes.
+        A censored time is replaced by its martingale residual.
         """
+        from scipy import sparse
+
         encoding = self.result.problem.ci.encoding
         data, variables = encoding.data, (self.x, self.y, *self.conditions)
+        numbers = tested_numbers(data)
         complete = (encoding.columns.codes[list(variables)] >= 0).all(axis=0)
         x, y, *given = (
-            data.column(encoding.names[v])[complete]
+            numbers[data.slot[encoding.place[v]], complete]
             if encoding.as_number[v]
             else encoding.columns.codes[v, complete]
             for v in variables
         )
-        terms = [np.ones(len(x))]
+        terms = [sparse.coo_array(np.ones((len(x), 1)))]  # A category may have thousands of levels.
         for v, values in zip(self.conditions, given, strict=True):
-            terms += [values] if encoding.as_number[v] else [values == c for c in np.unique(values)]
-        design = np.column_stack(terms)
+            if encoding.as_number[v]:
+                terms.append(
+                    sparse.coo_array((values - values.mean())[:, None] / (values.std() or 1))
+                )
+            else:
+                terms.append(sparse.coo_array((np.ones(len(x)), (np.arange(len(x)), values))))
+        design = sparse.hstack(terms, format="csr")
         a, b = (
-            values - design @ np.linalg.lstsq(design, values)[0] if self.fitted(v) else values
+            values - design @ sparse.linalg.lsqr(design, values, 0, 1e-12, 1e-12)[0]
+            if self.fitted(v)
+            else values
             for v, values in ((self.x, x), (self.y, y))
         )
         return a, b

@@ -64,7 +64,10 @@ def figures(evidence: Evidence) -> str:
             f"p = {p_value(test.log_p)}; α = {ci.alpha:g}."
         )
     rows = f"it needs {evidence.rows_needed:,} rows and has {evidence.n_rows:,}"
-    lack = rows if ci.encoding.test.counts else "there are too few rows"
+    short = ci.encoding.test.counts and evidence.n_rows < evidence.rows_needed
+    lack = rows if short else "there are too few rows"
+    if evidence.hidden:
+        lack = "the rows that have all these values leave out a level of one of the two"
     return f"Undecided: {lack}. Such a test neither admits nor removes."
 
 
@@ -118,4 +121,7 @@ def counts_caption(evidence: Evidence, shown: int) -> str:
 def scatter_caption(evidence: Evidence) -> str:
     given = evidence.names[2]
     less = f" What a straight-line fit to {names(given)} explains has been taken out." * bool(given)
+    roles = evidence.result.data.roles
+    if roles.event is not None and roles.target in evidence.names[:2]:
+        less += f" {named(roles.target)} is censored, so it is drawn as events seen less expected."
     return f"Dots are rows, and the line their average; independence would leave it flat.{less}"
