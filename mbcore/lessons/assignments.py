@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
 from random import Random
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -28,7 +29,7 @@ from mbcore.view.course.sheet import Task
 from mbcore.view.graph import layout
 from mbcore.words import joined
 
-_UNCORRECTED = {"k_or": 0, "k_and": 0}
+_UNCORRECTED: dict[str, Any] = {"k_or": 0, "k_and": 0}
 _ALPHAS = (0.02, 0.05, 0.1, 0.2)
 _SIZES = (500, 5000)
 _TYPED = ("A -> B", "C -> B", "B -> D", "C -> D")
@@ -89,7 +90,10 @@ def _lost_neighbour(draw: Random) -> Task:
 @cache
 def _oracle_errors() -> str:
     data = load_network("alarm").sample(1000)
-    remedies = {"k_and = 1": {"k_and": 1}, "no cap": {"max_conditioning": None}}
+    remedies: dict[str, dict[str, Any]] = {
+        "k_and = 1": {"k_and": 1},
+        "no cap": {"max_conditioning": None},
+    }
     said = []
     for target, result in select_all(data, "dcmb", test="oracle", **_UNCORRECTED).items():
         if errors := blame(result):
@@ -111,7 +115,7 @@ def _oracle(_: Random) -> Task:
 
 
 def _sacrificed(draw: Random) -> Task:
-    k = {"k_or": 0, "k_and": 1}
+    k: dict[str, Any] = {"k_or": 0, "k_and": 1}
     runs = (
         problem.select(target, "dcmb", **k)
         for problem in _samples("alarm", 500, draw)

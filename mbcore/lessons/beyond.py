@@ -12,6 +12,7 @@ from mbcore.explain.mici import fates
 from mbcore.explain.wording.phrases import named, names
 from mbcore.independence.outcomes import Outcome
 from mbcore.lessons.kit import Lab, Lesson, example
+from mbcore.methods.mici import MiciDetails
 from mbcore.networks.truth import true_blanket
 from mbcore.problem import Problem
 from mbcore.view.bars import Bar, Bars
@@ -93,7 +94,7 @@ def _redundancy(lab: Lab) -> Question | None:
     doubled = lab.problem.source.joined(copy).with_truth(None)  # The graph lacks the copy.
     mici = Problem(doubled, **lab.problem.settings).select(lab.target, "mici")
     bits, others = mici.scores or {}, [n for n in mici.selected if n not in (best, again)]
-    for x, (kept, given) in mici.details.redundant.items():
+    for x, (kept, given) in mici.details_as(MiciDetails).redundant.items():
         if {mici.name(x), mici.name(kept)} != {best, again} or given or not others:
             continue
         return Question(

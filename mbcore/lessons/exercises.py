@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 
@@ -58,7 +58,7 @@ def _networks(draw: Random) -> Iterator[Network]:
             yield parse_network("\n".join(lines))
 
 
-def _runs(draw: Random, **k: float) -> Iterator[Result]:
+def _runs(draw: Random, **k: Any) -> Iterator[Result]:
     """Yield runs of DCMB on every target of one small sample after another."""
     for network in _networks(draw):
         problem = Problem(network.sample(_ROWS, draw.randrange(1000)))
@@ -103,6 +103,7 @@ def _separation(draw: Random) -> Question:
         turned = bool(path.blocker) != bool(bare_path.blocker)
         if len(path.nodes) > 2 and (bool(path.blocker), turned) == (separated, turns):
             break
+    assert path
     given.sort()
     marks, positions = {a: "picked", b: "picked"} | dict.fromkeys(given, "known"), _places(graph)
     along = {arc: "selected" for step in pairwise(path.nodes) for arc in (step, step[::-1])}
@@ -154,7 +155,9 @@ def _why_wrong(evidence: Evidence) -> str:
 
 def _repair(draw: Random) -> Question:
     option = draw.choice(list(_RULES))
-    settings = [{"k_or": 0.0, "k_and": 0.0, rule: k} for rule in _RULES for k in _KS]
+    settings: list[dict[str, Any]] = [
+        {"k_or": 0.0, "k_and": 0.0, rule: k} for rule in _RULES for k in _KS
+    ]
     for full in _runs(draw, **{"k_or": 0, "k_and": 0, option: 1}):
         if not (repaired := _RULES[option](full)):
             continue

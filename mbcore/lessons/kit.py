@@ -34,8 +34,12 @@ class Lab:
         self, problem: Problem, network: Network | None, target: str, k_or: float, k_and: float
     ) -> None:
         self.problem, self.network, self.target = problem, network, target
-        self.t, self.k = named(target), {"k_or": k_or, "k_and": k_and}
-        self.rows, self.seed = problem.source.n_rows, problem.settings["seed"]
+        self.t, self.rows, self.seed = (
+            named(target),
+            problem.source.n_rows,
+            int(problem.settings["seed"]),
+        )
+        self.k: dict[str, Any] = {"k_or": k_or, "k_and": k_and}
         self.result = self.run(**self.k)
 
     @classmethod
@@ -107,7 +111,9 @@ def bare(
 ) -> Graphs:
     """Draw a true graph with only the marks given."""
     nodes = [Node(name, (marks[name],) if name in marks else ()) for name in positions]
-    arcs = [Edge(*arc, (edges or {}).get(arc, "other")) for arc in graph.subgraph(positions).edges]
+    arcs = [
+        Edge(a, b, (edges or {}).get((a, b), "other")) for a, b in graph.subgraph(positions).edges
+    ]
     subtitle = "arrows point from cause to effect"
     return Graphs([Panel("The true graph", nodes, arcs, positions, subtitle)], legend=False)
 

@@ -45,17 +45,22 @@ def equivalence_class(dag: nx.DiGraph) -> nx.DiGraph:
     return graph
 
 
-def differences(learnt: nx.DiGraph, dag: nx.DiGraph) -> Differences:
-    """Compare a learnt graph with the equivalence class of `dag`.
-
-    A true edge is missing also if the learnt graph lacks one of its ends. Two variables that only
-    hidden ones join have an undirected edge.
-    """
+def visible_class(dag: nx.DiGraph) -> nx.DiGraph:
+    """Return the equivalence class without hidden variables. What they join is left undirected."""
     true = equivalence_class(dag)
     if unseen := hidden(dag):
         true.remove_nodes_from(unseen)
         pairs = [(a, b) for a in true for b in true_neighbours(dag, a) if b in true]
         true.add_edges_from([(a, b) for a, b in pairs if b not in dag[a] and a not in dag[b]])
+    return true
+
+
+def differences(learnt: nx.DiGraph, dag: nx.DiGraph) -> Differences:
+    """Compare a learnt graph with the visible class of `dag`.
+
+    A true edge is missing also if the learnt graph lacks one of its ends.
+    """
+    true = visible_class(dag)
     result = Differences()
     for a, b in each_edge(learnt):
         undirected, along, against = learnt.has_edge(b, a), true.has_edge(a, b), true.has_edge(b, a)

@@ -22,6 +22,9 @@
     const slides = frames.some(([, style]) => ["auto", "scroll"].includes(style.overflowX) || style.textOverflow === "ellipsis");
     const floats = frames.some(([, style]) => style.position === "sticky");
     const turned = holders.some((e) => /rotate\((?!0[,)])/.test(e.getAttribute("transform")));
+    const block = holders.find((e) => e.offsetWidth > 30);
+    const { a, b } = holders[0].getScreenCTM?.() ?? { a: block.getBoundingClientRect().width / block.offsetWidth, b: 0 };
+    const printed = parseFloat(getComputedStyle(holders[0]).fontSize) * Math.hypot(a, b);
     return [...range.getClientRects()].flatMap((whole) => {
       const clips = frames.filter(([, style]) => style.overflow !== "visible" && style.display !== "contents");
       const box = clips.reduce((seen, [e]) => common(seen, e.getBoundingClientRect()), whole);
@@ -29,7 +32,7 @@
       if (width < 2 || height < 2) return [];
       if (box.left < -1 || box.right > innerWidth + 1) faults.push(`off the side: ${words}`);
       else if (!slides && (width < whole.width - 3 || height < 0.6 * whole.height)) faults.push(`cut off: ${words}`);
-      if (!turned && whole.height < 11) faults.push(`too small to read: ${words}`);
+      if (printed < 9.5) faults.push(`too small to read: ${words}`);
       return turned ? [] : [{ words, box, text, floats }];
     });
   }

@@ -1,5 +1,7 @@
 """Every page, view and tab on a phone with touch."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -15,17 +17,21 @@ def app(visitor):
     return app
 
 
+def each(app, choices):
+    """Yield once for the choice that is made already, and again after making each other one."""
+    titles = choices.all_inner_texts()
+    yield titles[0] if titles else ""
+    for title in filter(None, titles[1:]):
+        with app.answering():
+            choices.filter(has_text=title).first.dispatch_event("click")
+        yield title
+
+
 def screens(app):
-    """Yield the name of the page as it opens, and then of each of its views and tabs."""
-    yield "as it opens"
-    for choices in (
-        app.main.get_by_role("tab"),
-        app.main.get_by_label("View", exact=True).locator("button"),
-    ):
-        for title in filter(None, choices.all_inner_texts()[1:]):
-            with app.answering():
-                choices.filter(has_text=title).first.dispatch_event("click")
-            yield title
+    """Show each view of a page, and each tab of that, and yield its name."""
+    for view in each(app, app.main.get_by_label(re.compile("^(View|Task)$")).locator("button")):
+        for tab in each(app, app.main.get_by_role("tab")):
+            yield f"{view} {tab}".strip()
 
 
 def faults(app):
@@ -38,13 +44,24 @@ def test_a_page_can_be_read_and_swiped(app, page):
     assert faults(app.open("" if page == "Explore" else page)) == {}
 
 
+@pytest.mark.parametrize(
+    ("page", "params"),
+    [
+        ("Steps", {"data": "alarm", "zoom": "practice", "step": "end"}),
+        ("MICI", {"data": "alarm"}),
+    ],
+)
+def test_so_can_what_lies_a_click_further(app, page, params):
+    assert phone.faults(app.open(page, **params).page) == []
+
+
 def test_so_can_the_answer_for_a_table(app):
     table = mbcore.load_network("lucas").sample(400).to_frame().to_csv(index=False)
-    app.page.set_viewport_size({"width": 1280, "height": 720})
-    app.open().upload("lucas.csv", table)
-    app.page.set_viewport_size(phone.SCREEN)
-    app.page.touchscreen.tap(380, 400)  # Beside the sidebar, which closes it.
-    expect(app.sidebar).to_have_attribute("aria-expanded", "false")
+    app.open()
+    app.page.get_by_test_id("stExpandSidebarButton").tap()
+    app.upload("lucas.csv", table)
+    app.page.get_by_test_id("stSidebarCollapseButton").locator("button").tap()
+    expect(app.sidebar).not_to_be_in_viewport()
     assert faults(app) == {}
 
 

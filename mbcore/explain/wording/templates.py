@@ -151,5 +151,5 @@ BY_LINE: dict[str | tuple[str, Kind], Template | Callable[[Step], Template]] = {
     "mbor.collect": "Knowing {via} ties {X} to {T}, as a shared child would. {moves}",
     "srmb.rest": "The first, rough blanket held {X}, and SRMB keeps all of it. {moves}",
     "stmb.expose": "With a spouse at hand, it turns out that {claim}. {moves}",
-    **boosted.BY_LINE,
 }
+BY_LINE.update(boosted.BY_LINE.items())

@@ -110,7 +110,7 @@ def vis_script() -> str:
 @cache
 def script() -> str:
     """Return the JavaScript that defines `drawGraphs(root, payload, actions)`."""
-    return Path(__file__).with_name("graph.js").read_text("utf-8")
+    return "".join(Path(__file__).with_name(n).read_text("utf-8") for n in ("panel.js", "graph.js"))
 
 
 @cache

@@ -10,7 +10,7 @@ import pandas as pd
 
 from mbcore.explain.mici import RANKED, Fate, fates
 from mbcore.methods.mici import MiciDetails
-from mbcore.networks.structure import Differences, differences, each_edge, equivalence_class
+from mbcore.networks.structure import Differences, differences, each_edge, visible_class
 from mbcore.networks.truth import hidden, true_blanket, true_neighbours
 from mbcore.view.graph import layout
 from mbcore.view.graph.drawing import Edge, Node, Panel
@@ -185,7 +185,7 @@ class Analysis:
         subtitle = counted(n_edges, "edge") + f", {in_view:,} in view" * (in_view < n_edges)
         panels = [Panel("Learnt", nodes, edges, positions, subtitle)]
         if self.truth:
-            true = _plain_edges(equivalence_class(self.truth).subgraph(positions))
+            true = _plain_edges(visible_class(self.truth).subgraph(positions))
             panels.append(Panel("The truth", nodes, true, positions, "as data can direct it"))
         return panels
 
@@ -193,7 +193,9 @@ class Analysis:
         if name == self.target:
             return Node(name, ("target",))
         if self.truth and name in hidden(self.truth):
-            return Node(name, ("hidden",), "It is not in the table, so its edges cannot be learnt.")
+            return Node(
+                name, ("hidden",), "It is not in the table, so what it joins is linked directly."
+            )
         aside = " It is left out of the learnt graph." * (name not in self.learnt)
         if name in self.result.kept:
             return Node(name, ("selected", "kept"))

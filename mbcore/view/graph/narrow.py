@@ -8,7 +8,7 @@ from mbcore.view.graph import layout
 from mbcore.view.graph.layers import spaced
 
 WIDTH = 350
-_GAP, _ROW, _STAGGER = 14, 56, 42
+_GAP, _ROW, _STAGGER = 14, 66, 42
 _MOST = 40
 """A larger picture cannot be read on a phone without zooming, whatever its shape."""
 
@@ -19,7 +19,8 @@ def narrowed(positions: layout.Positions) -> layout.Positions:
         return positions
     xs = [x for x, _ in positions.values()]
     middle, shrink = (min(xs) + max(xs)) / 2, min(1, 0.75 * WIDTH / (max(xs) - min(xs) or 1))
-    placed, y = {}, 0.0
+    placed: layout.Positions = {}
+    y = 0.0
     in_order = sorted(positions, key=lambda name: positions[name][::-1])
     for _, row in groupby(in_order, lambda name: positions[name][1]):
         for names in _staggered(list(row)):

@@ -131,10 +131,10 @@ def _edge(panel: Panel, edge: Edge) -> str:
     if len(curve) < 2:
         return ""
     ends = ""
-    for end in edge.drawn_ends:
+    for kind in edge.drawn_ends:
         curve = curve[::-1]
-        ends += _end(end, curve, edge.mark)
-        if end != "tail":
+        ends += _end(kind, curve, edge.mark)
+        if kind != "tail":
             clear = np.abs(curve - curve[-1]) >= 8
             curve = curve[clear] if clear.sum() > 1 else curve
     thickness = 1.6 if edge.weight is None else 0.8 + 2.2 * edge.weight

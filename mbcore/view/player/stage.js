@@ -57,7 +57,8 @@ class Stage {
   // A tall picture first has its rows drawn closer, and only then its names smaller.
   fit([left, top, right, bottom]) {
     const { clientWidth: width, clientHeight: height } = this.root;
-    const [across, rows] = [Math.min(1.15, (width - 12) / (right - left + 16)), Math.max(1, bottom - top - 28)];
+    const room = onPhone.matches ? 40 : 16; // For lines that bend round the outside.
+    const [across, rows] = [Math.min(1.15, (width - 12) / (right - left + room)), Math.max(1, bottom - top - 28)];
     const squeeze = Math.max(TIGHTEST, Math.min(1, (height / across - MARGIN) / rows));
     const scale = Math.max(0, Math.min(across, height / (rows * squeeze + MARGIN)));
     const [x, y] = [(width - scale * (left + right)) / 2, (height - scale * squeeze * (top + bottom)) / 2];

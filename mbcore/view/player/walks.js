@@ -78,7 +78,7 @@ class Walks {
     for (const i of ticks(across)) write(k(i, across), this.centre([i, 0])[0], 293);
     for (const j of ticks(up)) write(k(j, up), 31, this.centre([0, j])[1] + 4);
     const range = high > low ? `darker is better, from ${low} to ${high}` : `${high} in every cell`;
-    write(`k_or →        ${measure}: ${range}`, 246, 313);
+    write(`k_or →     ${measure}: ${range}`, 232, 313);
     write("k_and →", -143, 10, { transform: "rotate(-90)" });
     if (across > 12 || up > 7) return;
     scores.forEach((column, i) => column.forEach((score, j) => {
