@@ -19,7 +19,7 @@ from mbcore.ui.compare.setup import Design
 from mbcore.ui.shell import charts, controls, frame, player, state, text, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.view import measures
-from mbcore.view.charts import compare, critical_difference
+from mbcore.view.charts import choices, compare, critical_difference
 from mbcore.view.export import csv_bytes
 from mbcore.words import counted, listed
 
@@ -66,23 +66,23 @@ class Views:
             blanket = true_blanket(truth, choice.target)
 
         def draw(comparison: Comparison, key: str) -> None:
-            choices = comparison.choices(case := Case(choice.title, rows))
-            if not choices:
+            shares = comparison.choices(case := Case(choice.title, rows))
+            if not shares:
                 st.info(f"No method has a result on {rows:,} rows.")
                 return
-            if not (count := len(compare.columns(choices, blanket))):
+            if not (count := len(choices.columns(shares, blanket))):
                 st.info(f"No method has selected any feature for {text.name(choice.target)}.")
                 return
-            grid = compare.grid(choices, blanket, charts.dark())
-            charts.show(compare.turned(grid) if charts.narrow() else grid, key)
+            grid = choices.grid(shares, blanket, charts.dark())
+            charts.show(choices.turned(grid) if charts.narrow() else grid, key)
             runs = counted(
                 comparison.repeats(case), "fold" if self.design.classifiers else "sample"
             )
             words = f"A mark's area is the share of {runs} in which the method chose the feature."
             if blanket:
                 words += f" The true blanket of {choice.target} comes first."
-            if count > compare.MOST_FEATURES:
-                words += f" Shown: {compare.MOST_FEATURES} of {count:,} features."
+            if count > choices.MOST_FEATURES:
+                words += f" Shown: {choices.MOST_FEATURES} of {count:,} features."
             st.caption(text.plain(words))
 
         self._run(replace(self.design, every_target=False, more=()), draw)

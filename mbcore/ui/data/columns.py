@@ -182,8 +182,9 @@ def _using(now: Settings, name: str, use: str, data: Dataset) -> Settings:
         return roles.given(now, use, name, data.names)
     if use == "exclude" or (use == LEFT_OUT and name not in data.left_out):
         return replace(now, exclude=(*now.exclude, name))
-    changes = {"target": {"target": name}, "keep": {"keep": (*now.keep, name)}}
-    return now.changed(changes.get(use, {}), now.method)
+    if use == "keep":
+        return replace(now, keep=(*now.keep, name))
+    return now.changed({"target": name}, now.method) if use == "target" else now
 
 
 def preview(choice: Choice) -> None:

@@ -54,7 +54,7 @@ def panel(choice: Choice) -> None:
     columns = {name: name for name in choice.dataset.names if name != choice.target}
     unasked: dict[Any, str] = {None: "Found where plain", False: "None"}
     events = dict.fromkeys([*_offers(choice), *filter(None, [now.event])])
-    offered = {
+    offered: dict[str, tuple[dict[Any, str], str]] = {
         "groups": (unasked | columns, "Rows that belong together, such as one patient's visits."),
         "time": (
             unasked | {True: "The order of the file"} | columns,

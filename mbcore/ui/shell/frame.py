@@ -68,6 +68,7 @@ export default function ({ parentElement }) {
 @contextmanager
 def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
     """Set a page up, and give it the visitor's choice. A page about one `method` names it."""
+    state.begin(name, method)  # First, so that Back is not lost to a run that is cut short.
     keep_uploads_in_memory()
     release_old_widgets()
     jobs.share_the_process()
@@ -79,7 +80,6 @@ def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
         charts.watch()
         run_on_reconnection()
         keep_out_of_history(QUIET)
-    state.begin(name, method)
     bar = st.container(key="nav", horizontal=True, gap=None)
     with st.sidebar:
         st.html(f'<div class="mb-brand">{NAME}</div>')

@@ -115,7 +115,8 @@ class Settings:
             options[full] = OPTIONS[full].check(values[name])
             if full in ("dcmb.k_or", "dcmb.k_and"):  # As in `select`, to name k is to mean DCMB.
                 new.setdefault("method", "dcmb")
-        return replace(self, **new | {"options": options})
+        new["options"] = options
+        return replace(self, **new)
 
     def moved(self, to: Settings, visited: Mapping[Hashable, Settings]) -> Settings:
         """Return the settings on the source that `to` names, as the visitor last left it.

@@ -132,8 +132,9 @@ def set_param(name: str, value: object | None) -> None:
     if isinstance(value, tuple):
         value = ",".join(map(str, value)) or "none"
     now = settings()
-    own = {**now.pages.get(page(), {}), name: value}
-    own = {name: str(value) for name, value in own.items() if value is not None}
+    own = {**now.pages.get(page(), {}), name: str(value)}
+    if value is None:
+        del own[name]
     correct(replace(now, pages={**now.pages, page(): own}))
     if name in QUIET and value is not None and _loud(query(page())) == _loud(_address()):
         publish()  # The player's own runs do not reach the page's.

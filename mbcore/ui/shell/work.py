@@ -100,7 +100,8 @@ def stream(
         with area.container(horizontal=True, vertical_alignment="center"):
             kept = " What was finished is shown." if job.items else ""
             st.markdown(f":material/stop_circle: Stopped: {text.plain(label)}.{kept}")
-            st.button("Run again", key=f"again-{id(job)}", on_click=known.pop, args=(name, None))
+            own = f"again-{uuid.uuid4().hex}"  # A page may ask for the same work twice.
+            st.button("Run again", key=own, on_click=known.pop, args=(name, None))
     return list(job.items), job.finished
 
 
