@@ -6,7 +6,6 @@ code. The measure is von Neumann's ratio of successive differences, with the par
 taken out: near 0 along a measurement, and near 1 along a code.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,14 +20,17 @@ _MOST_ROWS = 50_000
 _MOST_CELLS = 1e8
 """Columns looked at × columns that they are compared with × rows."""
 _SMOOTH = 0.35
+"""Counts that go together more than this, from value to value, have a shape."""
 _DENSE = 0.8
+"""Things that are numbered in turn use at least this share of the numbers in their range."""
 _COMMON = 0.02
 """A level of a category is compared with if it has this share of the rows."""
 _LEAST_SHARE = 0.02
 """Jumps count if they make up this share of some column's variance."""
-_TREND = 0.05
 _SURE = 5.5
 """And if they exceed chance by so many standard deviations."""
+_TREND = 0.05
+"""A trend in any other column, at this level over all of them, is the mark of a measurement."""
 
 
 class _Column(NamedTuple):
@@ -69,7 +71,7 @@ def find_codes(data: Dataset) -> list[str]:
     numeric = used[data.numeric[used]]
     first = data.numbers[data.slot[numeric], :64]
     fixed = {*data.typed, *data.dates, *data.roles.given, *data.roles.lags}
-    if data.roles.event is not None or data.roles.time is not None:
+    if data.roles.target and (data.roles.event is not None or data.roles.time is not None):
         fixed.add(data.roles.target)
     whole = [data.names[i] for i in numeric[~(np.floor(first) < first).any(axis=1)]]
     if data.sampled or not (whole := [name for name in whole if name not in fixed]):
@@ -98,7 +100,7 @@ def _some_rows(data: Dataset, used: np.ndarray) -> Dataset:
     for slot in data.slot[used[data.numeric[used]]]:
         key = key * np.uint64(1_000_003) + pd.util.hash_array(data.numbers[slot])
     share = np.uint64(2**64 * _MOST_ROWS // data.n_rows)
-    return replace(data, truth=None).take(key < share)
+    return data.take(key < share)
 
 
 def _levels(values: np.ndarray) -> _Column | None:

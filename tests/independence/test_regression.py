@@ -234,6 +234,16 @@ def test_misfit_does_not_become_dependence_on_a_long_table(shape):
     assert mbcore.ci_test(frame, "weak", "y", ["a", "b"]).outcome == "dependent"
 
 
+def test_the_allowance_for_misfit_is_the_same_whichever_column_has_the_gaps():
+    frame = long_table("skewed", n=20_000)
+    frame["echo"] = (frame.echo + 0.4 * frame.y.rank(pct=True)).where(np.arange(20_000) % 2 == 0)
+    one, other = (
+        mbcore.ci_test(frame, *pair, ["a", "b"]) for pair in (("echo", "y"), ("y", "echo"))
+    )
+    assert one.statistic == pytest.approx(other.statistic)
+    assert one.statistic > one.df
+
+
 def test_a_weak_effect_among_normal_numbers_is_not_put_down_to_misfit():
     a, b, own, noise = np.random.default_rng(5).normal(size=(4, 100_000))
     frame = pd.DataFrame({"a": a, "b": b, "x": a + b + own, "y": a + b + 0.02 * own + noise})

@@ -22,9 +22,8 @@ def curved(encoding: Encoding, curves: str) -> np.ndarray:
     roles, numeric = encoding.data.roles, encoding.as_number
     if curves != "auto":
         return numeric & (curves == "yes")
-    rows = np.full(
-        len(numeric), float(encoding.data.n_rows if roles.event is None else roles.event.sum())
-    )
+    cases = encoding.data.n_rows if roles.event is None else roles.event.sum()
+    rows = np.full(len(numeric), float(cases))
     if roles.groups is not None and numeric.any():
         clusters = Clusters(roles.groups)
         rho = clusters.likeness(encoding.scores[:, None]).mean
@@ -38,10 +37,8 @@ def curved(encoding: Encoding, curves: str) -> np.ndarray:
 
 def _plainly_curved(encoding: Encoding) -> np.ndarray:
     """Mark the numbers whose curves explain some other column, beyond a line and beyond chance."""
-    n, codes = encoding.data.n_rows, encoding.fine.codes[~encoding.as_number]
-    levels = (codes[:, None] == np.arange(_MOST_LEVELS)[:, None]) & (
-        encoding.fine.levels[~encoding.as_number] <= _MOST_LEVELS
-    )[:, None, None]
+    n, few = encoding.data.n_rows, ~encoding.as_number & (encoding.fine.levels <= _MOST_LEVELS)
+    levels = encoding.fine.codes[few, None] == np.arange(_MOST_LEVELS)[:, None]
     others = np.vstack([encoding.scores, levels[levels.any(axis=2)]])[:, None]
     terms = with_curves(encoding.scores, 3)
     terms, others = (whitened(v - v.mean(axis=2, keepdims=True)) for v in (terms, others))

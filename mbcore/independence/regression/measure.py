@@ -1,6 +1,6 @@
 """Measures a batch of tests by regression. Among categories alone it is G², if rows suffice."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from mbcore.independence.regression.statistics import (
     beyond_coincidence,
     from_correlations,
 )
-from mbcore.independence.regression.sums import Sums, gather, lose, place, present, restore
+from mbcore.independence.regression.sums import Sums, copy, gather, lose, place, present, restore
 from mbcore.independence.walk import walker
 from mbcore.kernels import part
 
@@ -35,7 +35,7 @@ class RegressionState(NamedTuple):
 @part
 def _regression(
     state: RegressionState,
-    target: int,
+    target: Any,
     given: np.ndarray,
     xs: np.ndarray,
     enough: np.ndarray,
@@ -55,7 +55,7 @@ def _regression(
 
     summed = factored = False
     for i in range(len(xs)):
-        x = np.int64(xs[i])
+        x: Any = np.int64(xs[i])
         lost = lose(t, x, shared)
         restore(t, shared, lost)
         rows = n - lost
@@ -86,7 +86,8 @@ def _regression(
                     value, df[i], state.kurtosis[x] * state.kurtosis[target] / rows
                 )
                 if last > 2 and wide not in (x, target) and may_be_misfit(value, df[i], rows):
-                    value = beyond_misfit(t, last, rows, value, df[i])
+                    sums = t.own if lost > shared else t.shared
+                    value = beyond_misfit(t, sums, last, rows, value, df[i])
             statistic[i] = value
     restore(t, zero, shared)
     return work
@@ -95,7 +96,7 @@ def _regression(
 @part
 def _arrange(t: Sums, target: int, given: np.ndarray, x: int, absorbed: int) -> int:
     """List the members of a test, but for one to be absorbed. Return the place of the last."""
-    last = np.int64(0)
+    last: Any = np.int64(0)
     place(t, last, len(t.terms.width) - 1)
     for i in range(len(given) + 2):
         z = given[i] if i < len(given) else target if i == len(given) else x
@@ -143,9 +144,7 @@ def _test_absorbed(t: Sums, wide: int, last: int, lost: int) -> tuple[float, int
     """Test the last member against `wide`, by what is left of it without and with those levels."""
     y, end, side, zero = t.first[last], t.first[last + 1], t.side, t.first[0]
     rows, floor = len(t.lost) - lost, COLLINEAR * len(t.lost)
-    for i in range(end):
-        for j in range(i * side, i * side + i + 1):
-            t.spare[j] = t.factor[j]
+    copy(t, t.factor, t.spare, last)
     levels = absorb(t, wide, last, lost)
     for f in (t.spare, t.factor):
         cholesky(f, side, zero, zero, end, end, end, floor)

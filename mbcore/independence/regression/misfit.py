@@ -34,18 +34,20 @@ def may_be_misfit(statistic: float, df: int, rows: int) -> bool:
 
 
 @part
-def beyond_misfit(t: Sums, last: int, rows: int, statistic: float, df: int) -> float:
+def beyond_misfit(
+    t: Sums, sums: np.ndarray, last: int, rows: int, statistic: float, df: int
+) -> float:
     """Lower a χ² value by as much as misfit could have raised it."""
     categories, best_y, best_x = False, 0.0, 0.0
     for m in range(1, last + 1):
         categories |= t.terms.slot[t.members[m]] < 0
     for m in range(1, last - 1):
-        lines, given = _regress(t, m, m + 1, last)
-        best_y = max(best_y, _explained(t, last - 1, last, lines, given)[0])
-        best_x = max(best_x, _explained(t, last, last, lines, given)[0])
-    lines, given = _regress(t, np.int64(1), last - 1, last)
-    misfit_y, odds_y = _misfit(t, last - 1, last, lines, given, best_y, categories)
-    misfit_x, odds_x = _misfit(t, last, last, lines, given, best_x, categories)
+        lines, given = _regress(t, sums, m, m + 1, last)
+        best_y = max(best_y, _explained(t, sums, last - 1, last, lines, given)[0])
+        best_x = max(best_x, _explained(t, sums, last, last, lines, given)[0])
+    lines, given = _regress(t, sums, np.int64(1), last - 1, last)
+    misfit_y, odds_y = _misfit(t, sums, last - 1, last, lines, given, best_y, categories)
+    misfit_x, odds_x = _misfit(t, sums, last, last, lines, given, best_x, categories)
     excess = (rows - _FEW_ROWS) * min(_LARGEST, misfit_y * odds_x + misfit_x * odds_y)
     shift = math.sqrt(df + excess) - math.sqrt(df)
     return max(math.sqrt(df), math.sqrt(statistic) - shift) ** 2
@@ -53,13 +55,20 @@ def beyond_misfit(t: Sums, last: int, rows: int, statistic: float, df: int) -> f
 
 @part
 def _misfit(
-    t: Sums, m: int, last: int, lines: int, given: int, best: float, categories: bool
+    t: Sums,
+    sums: np.ndarray,
+    m: int,
+    last: int,
+    lines: int,
+    given: int,
+    best: float,
+    categories: bool,
 ) -> tuple[float, float]:
     """Return a member's likely misfit, and what is explained of it, as multiples of what is not.
 
     `best` is the most that any one given variable explains.
     """
-    explained, bent = _explained(t, m, last, lines, given)
+    explained, bent = _explained(t, sums, m, last, lines, given)
     bent = max(0.0, bent - 2 * (given - lines) / len(t.lost))  # Less twice what chance gives.
     joint = max(0.0, 1 - best / max(explained, COLLINEAR))
     products = _CURVED_PRODUCTS * bent + categories * _CATEGORY_PRODUCTS * explained**2
@@ -68,13 +77,15 @@ def _misfit(
 
 
 @part
-def _explained(t: Sums, m: int, last: int, lines: int, given: int) -> tuple[float, float]:
+def _explained(
+    t: Sums, sums: np.ndarray, m: int, last: int, lines: int, given: int
+) -> tuple[float, float]:
     """Return the share of a member that the latest regression explains, and that its curves do."""
     f, side, moved = t.spare, t.side, t.first[last - 1] - given
     numeric = t.terms.slot[t.members[m]] >= 0
     straight = bent = whole = 0.0
     for i in range(t.first[m], t.first[m] + 1 if numeric else t.first[m + 1]):
-        size, row = t.shared[i * side + i], (i - moved) * side
+        size, row = sums[i * side + i], (i - moved) * side
         if size > 0:
             straight += dot(f, row, row, t.first[1], lines) / size
             bent += dot(f, row, row, lines, given) / size
@@ -83,13 +94,13 @@ def _explained(t: Sums, m: int, last: int, lines: int, given: int) -> tuple[floa
 
 
 @part
-def _regress(t: Sums, start: int, end: int, last: int) -> tuple[int, int]:
+def _regress(t: Sums, sums: np.ndarray, start: int, end: int, last: int) -> tuple[int, int]:
     """Factor in `t.spare` the constant, some members' lines, their curves, and the two tested.
 
     Return where the lines end, and where the curves do.
     """
     t.order[0] = 0
-    k = lines = np.int64(1)
+    k = lines = t.first[1]
     for curves in range(2):
         lines = k
         for m in range(start, end):
@@ -102,6 +113,6 @@ def _regress(t: Sums, start: int, end: int, last: int) -> tuple[int, int]:
         a = t.order[i] if i < k else t.first[last - 1] + i - k
         t.order[i] = a
         for j in range(i + 1):
-            t.spare[i * t.side + j] = t.shared[max(a, t.order[j]) * t.side + min(a, t.order[j])]
+            t.spare[i * t.side + j] = sums[max(a, t.order[j]) * t.side + min(a, t.order[j])]
     cholesky(t.spare, t.side, t.first[0], t.first[0], size, size, size, COLLINEAR * len(t.lost))
     return lines, k

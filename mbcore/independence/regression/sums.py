@@ -20,10 +20,12 @@ class Sums(NamedTuple):
     """The first term of each member."""
     shared: np.ndarray
     """The sums over the rows that all but the candidate have."""
+    own: np.ndarray
+    """The sums of the latest test, before they are factored, if its candidate loses more rows."""
     factor: np.ndarray
     spare: np.ndarray
     side: int
-    """The three above are squares of this side, stored flat."""
+    """The four above are squares of this side, stored flat."""
     order: np.ndarray
     """The terms as they stand in `spare`."""
     by_level: np.ndarray
@@ -36,14 +38,22 @@ def workspace(terms: moments.Terms) -> Sums:
     n, widest = len(terms.rows), int(terms.width.max())
     side = int(min(moments.MOST_TERMS, terms.width.sum(), n + 1))
     members, first = np.zeros((2, len(terms.width) + 2), np.int64)
-    squares = np.empty((3, side * side))
-    others = (
-        np.empty(side, np.int64),
-        np.empty(widest * side),
-        np.empty(n, np.uint32),
-        np.zeros(n, bool),
+    shared, own, factor, spare = np.empty((4, side * side))
+    return Sums(
+        terms=terms,
+        store=moments.store(terms),
+        members=members,
+        first=first,
+        shared=shared,
+        own=own,
+        factor=factor,
+        spare=spare,
+        side=side,
+        order=np.empty(side, np.int64),
+        by_level=np.empty(widest * side),
+        lost=np.empty(n, np.uint32),
+        is_lost=np.zeros(n, bool),
     )
-    return Sums(terms, moments.store(terms), members, first, *squares, side, *others)
 
 
 @part
@@ -93,4 +103,14 @@ def gather(t: Sums, new: int, redo: int, last: int, shared: int, lost: int) -> i
             if m < last:
                 add(t.terms, a, b, t.lost[shared:lost], -1.0, t.factor, at, t.side)
                 work += lost - shared
+    if lost > shared:
+        copy(t, t.factor, t.own, last)
     return 3 * work
+
+
+@part
+def copy(t: Sums, source: np.ndarray, out: np.ndarray, last: int) -> None:
+    """Copy the members' part of one square to another."""
+    for i in range(t.first[last + 1]):
+        for cell in range(i * t.side, i * t.side + i + 1):
+            out[cell] = source[cell]

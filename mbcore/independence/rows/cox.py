@@ -93,11 +93,12 @@ class _Fit:
         self.terms = z = inverse_root(terms @ terms.T / self.n, COLLINEAR)[0] @ terms
         beta, step, best = np.zeros(len(z)), np.zeros(len(z)), -np.inf
         for _ in range(_MOST_STEPS):
-            likelihood = self._weigh((beta + step) @ z) - _RIDGE * (beta + step) @ (beta + step) / 2
+            trial = beta + step
+            likelihood = self._weigh(trial @ z) - _RIDGE * float(trial @ trial) / 2
             if not likelihood >= best:
                 step /= 2
                 continue
-            beta, best, self.means = beta + step, likelihood, self._means(z)
+            beta, best, self.means = trial, likelihood, self._means(z)
             self.inverse = np.linalg.inv(
                 self._information(z, self.means, z, self.means) + _RIDGE * np.eye(len(z))
             )

@@ -84,9 +84,8 @@ class Grouped:
     def _pairs(self, x: int, y: int, clusters: Clusters) -> np.ndarray:
         """List the terms of `x` and of `y` whose products are the score, or none if too many."""
         design = self._design
-        i, j = pairs = np.indices(np.minimum([design.width[x], design.width[y]], WIDE)).reshape(
-            2, -1
-        )
+        shape = min(design.width[x], WIDE), min(design.width[y], WIDE)
+        i, j = pairs = np.indices(shape).reshape(2, -1)
         if design.numeric[x] and design.numeric[y]:  # Curves meet only the other's plain score.
             pairs = pairs[:, i * j == 0]
         most = np.clip(clusters.count / _GROUPS_PER_SCORE, 1, _MOST_SCORES)
