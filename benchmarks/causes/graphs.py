@@ -9,17 +9,19 @@ import numpy as np
 from mbcore.networks.linear import Equation
 from mbcore.networks.network import Network, Variable
 
+SMALL = range(12, 25)
+
 Ends = tuple[str, str]
 """The marks of an edge, at the other variable and at the target."""
 
 
-def random_network(kind: str, seed: int) -> tuple[Network, list[str]]:
-    """Return 12 to 24 shuffled variables of 2.5 to 3.5 neighbours, and a sixth of them to hide.
+def random_network(kind: str, seed: int, sizes: range = SMALL) -> tuple[Network, list[str]]:
+    """Return shuffled variables of 2.5 to 3.5 neighbours, and a sixth of them to hide.
 
     Weights are ±0.3 to ±1. Categories have 2 or 3 states, and tables from a Dirichlet prior.
     """
     rng = np.random.default_rng([seed, kind == "linear"])
-    size = int(rng.integers(12, 25))
+    size = int(rng.integers(sizes.start, sizes.stop))
     names = [f"X{i + 1}" for i in rng.permutation(size)]
     links = np.triu(rng.random((size, size)) < rng.uniform(2.5, 3.5) / (size - 1), 1)
     levels, prior = rng.integers(2, 4, size), rng.choice([0.5, 1.0])

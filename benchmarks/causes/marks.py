@@ -1,6 +1,7 @@
-"""Marks on the target's edges beside causal-learn's FCI, with every variable of 30 random networks
-as the target in turn. A mark is wrong if it contradicts the true ancestry. Both use α = 0.01, and
-FCI uses Fisher's z or G². Time is CPU time for one target, and for the one run that FCI needs.
+"""Marks on the target's edges beside causal-learn's FCI, with every variable of random networks as
+the target in turn, on 2,000 rows. A mark is wrong if it contradicts the true ancestry. Both use α =
+0.01, and FCI uses Fisher's z or G². Time is CPU time for one target, and for the one run that FCI
+needs.
 """
 
 import time
@@ -10,11 +11,13 @@ from typing import Any
 
 import mbcore
 from benchmarks.causes import peer
-from benchmarks.causes.graphs import judged, random_network
+from benchmarks.causes.graphs import SMALL, judged, random_network
 from benchmarks.timing import Row, duration
 
 SEEDS = range(1000, 1030)
 """No setting was chosen on these."""
+LARGEST_ON_THE_ORACLE = 15
+"""On more variables than this, causal-learn's oracle can take many minutes."""
 
 
 def _timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
@@ -27,6 +30,8 @@ def on_the_oracle(seeds: range = SEEDS) -> Row:
     for seed in seeds:
         network, hidden = random_network("discrete", seed)
         data = network.sample(10, seed, hidden)
+        if len(data.names) > LARGEST_ON_THE_ORACLE:
+            continue
         for target, expected in peer.fci_on_the_oracle(data).items():
             marks = mbcore.find_causes(data, target, test="oracle", max_conditioning=None).marks
             ours += judged(network.graph, target, marks)
@@ -40,10 +45,10 @@ def on_the_oracle(seeds: range = SEEDS) -> Row:
     }
 
 
-def on_samples(kind: str, test: str, seeds: range = SEEDS) -> Row:
+def on_samples(kind: str, test: str, sizes: range, seeds: range = SEEDS) -> Row:
     ours, theirs, our_time, their_time = Counter[str](), Counter[str](), 0.0, 0.0
     for seed in seeds:
-        network, hidden = random_network(kind, seed)
+        network, hidden = random_network(kind, seed, sizes)
         data = network.sample(2000, seed, hidden)
         targets = [name for name in data.names if data.varies(name)]
         if seed == seeds[0]:  # Neither pays for its imports.
@@ -57,7 +62,9 @@ def on_samples(kind: str, test: str, seeds: range = SEEDS) -> Row:
             ours += judged(network.graph, target, found.marks)
             theirs += judged(network.graph, target, expected[target])
     speed = f"{duration(our_time)} ({duration(their_time)}), ×{their_time / our_time:.0f}"
-    return _row(f"2,000 {kind} rows", ours, theirs) | {"Time (FCI's)": speed}
+    return _row(f"{kind.capitalize()}, {sizes[0]} to {sizes[-1]} variables", ours, theirs) | {
+        "Time (FCI's)": speed
+    }
 
 
 def _row(title: str, ours: Counter[str], theirs: Counter[str]) -> Row:
@@ -68,4 +75,7 @@ def _row(title: str, ours: Counter[str], theirs: Counter[str]) -> Row:
 
 
 def measure() -> list[Row]:
-    return [on_the_oracle(), on_samples("linear", "fisherz"), on_samples("discrete", "gsq")]
+    rows = [on_the_oracle()]
+    for kind, test in (("linear", "fisherz"), ("discrete", "gsq")):
+        rows += [on_samples(kind, test, SMALL), on_samples(kind, test, range(30, 41), SEEDS[:10])]
+    return rows

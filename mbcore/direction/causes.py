@@ -144,7 +144,7 @@ class Causes:
         self._drop_paths_back_in_time()
 
         self.blanket = [names[y] for y in around.blanket]
-        roles = dict.fromkeys([*self.blanket, *self._copies[:1], *keep], "unknown")
+        roles = dict.fromkeys([*self.blanket, *self.target_copies[:1], *keep], "unknown")
         roles |= {name: _ROLE_OF[ends] for name, ends in self.marks.items()}
         roles |= dict.fromkeys(self.via, "spouse")
         roles.pop(environment or "", None)
@@ -167,7 +167,8 @@ class Causes:
         self.marks |= dict.fromkeys(self.contradicted, (Mark.CIRCLE, Mark.CIRCLE))
 
     @property
-    def _copies(self) -> list[str]:
+    def target_copies(self) -> list[str]:
+        """Columns that repeat the target. They are set aside, and the first is "unknown"."""
         found = self.problem.ci.encoding.copies(self.around.target)
         return [name for name in found if name != self.target]
 
@@ -240,6 +241,11 @@ class Causes:
             "settings": {key: plain(value) for key, value in self.settings.items()},
             "n_rows": self.problem.data.n_rows,
         }
+
+    def __reduce__(self) -> tuple:
+        """Pickle the question, since the searches behind the answer belong to a live tester."""
+        keep, subsamples = self.settings["keep"], self.settings["subsamples"]
+        return Causes, (self.problem, self.target, self.environment, keep, subsamples)
 
     def __repr__(self) -> str:
         return f"<Causes of {self.target!r}: {self.roles}>"

@@ -11,7 +11,7 @@ from mbcore.errors import InputError
 from mbcore.explain.wording.phrases import named, once, p_value, plain
 from mbcore.independence.outcomes import Outcome
 from mbcore.networks.fci import End, Inference, Mark
-from mbcore.words import joined
+from mbcore.words import joined, listed
 
 if TYPE_CHECKING:
     from mbcore.direction.causes import Causes
@@ -57,6 +57,8 @@ def grounds(found: Causes, name: str) -> Grounds:
 def notes(found: Causes) -> list[str]:
     problem, stability = found.problem, found.stability
     said = [*problem.data.roles.sentences, *problem.notes, *problem.ci.encoding.notes]
+    if copies := found.target_copies:
+        said.append(f"{found.target} is repeated exactly by {listed(copies)}: a likely leak.")
     if not found.orientation.coherent:
         said.append(
             "The tests around the target contradict each other or what you know, as they do when "

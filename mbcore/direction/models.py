@@ -10,7 +10,7 @@ import numpy as np
 from mbcore import progress
 from mbcore.data.dataset import Dataset, in_use
 from mbcore.data.survival import martingale_residuals
-from mbcore.prediction.folds import splits
+from mbcore.prediction.folds import Split, splits
 from mbcore.prediction.models import inputs
 
 LISTS = {
@@ -24,7 +24,7 @@ LISTS = {
 """The title of each list on which a model is trained."""
 
 _RIDGE = 1.0
-_PENALTIES = np.geomspace(1, 0.003, 24)
+_PENALTIES, _STRETCH = np.geomspace(1, 0.003, 24), 12
 
 
 class Design:
@@ -96,18 +96,26 @@ def lasso_choice(data: Dataset, target: str, names: Sequence[str], seed: int = 0
     pull = np.abs((ys - ys.mean(axis=0)).T @ xs).max() / len(xs)
     if not names or not pull or data.n_rows < 10:
         return []
-    errors = []
-    for train, test in progress.steps(
-        splits(data, target, 5, seed), "Choosing the lasso's penalty"
+    folds = splits(data, target, 5, seed)
+    # Small penalties cost the most, so the path goes on only while the error still falls.
+    for length in progress.steps(
+        range(_STRETCH, len(_PENALTIES) + 1, _STRETCH), "Running the lasso"
     ):
-        weights = _lasso_path(xs[train], ys[train], pull * _PENALTIES)
-        forecasts = ys[train].mean(axis=0) + (xs[test] - xs[train].mean(axis=0)) @ weights
-        errors.append(np.square(forecasts - ys[test]).mean(axis=(1, 2)))
-    mean, best = np.mean(errors, axis=0), np.mean(errors, axis=0).argmin()
+        errors = [_errors(xs, ys, fold, pull * _PENALTIES[:length]) for fold in folds]
+        mean = np.mean(errors, axis=0)
+        if (best := mean.argmin()) < length - 1:
+            break
     chosen = np.argmax(mean <= mean[best] + np.std(errors, axis=0)[best] / np.sqrt(len(errors)))
     used = _lasso_path(xs, ys, pull * _PENALTIES[: chosen + 1])[-1].any(axis=1)
     owners = np.repeat(np.arange(len(names)), [design.width([name]) for name in names])
     return [names[i] for i in np.unique(owners[used[len(used) - len(owners) :]])]
+
+
+def _errors(xs: np.ndarray, ys: np.ndarray, fold: Split, penalties: np.ndarray) -> np.ndarray:
+    train, test = fold
+    weights = _lasso_path(xs[train], ys[train], penalties)
+    forecasts = ys[train].mean(axis=0) + (xs[test] - xs[train].mean(axis=0)) @ weights
+    return np.square(forecasts - ys[test]).mean(axis=(1, 2))
 
 
 def _lasso_path(xs: np.ndarray, ys: np.ndarray, penalties: np.ndarray) -> np.ndarray:

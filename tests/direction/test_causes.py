@@ -1,6 +1,7 @@
 """Roles by FCI's rules: against true ancestry, causal-learn, and tables with known faults."""
 
 import json
+import pickle
 
 import networkx as nx
 import numpy as np
@@ -144,6 +145,14 @@ def test_kept_columns_get_a_role_and_are_not_conditioned_on():
     found = find_causes(data, "Y", keep=["C", "Noise"])
     assert (found.roles["C"], found.roles["Noise"]) == ("effect", "unknown")
     assert find_causes(data, "Y", **found.settings).roles == found.roles
+    assert pickle.loads(pickle.dumps(found)).roles == found.roles
+
+
+def test_tests_that_contradict_the_knowledge_direct_nothing():
+    data = parse_network("Y -> A, B, C, D").sample(4000)
+    found = find_causes(data, "Y", tiers=[[*"ABCD"], ["Y"]])
+    assert set(found.roles.values()) == {"not an effect"}
+    assert any("contradict" in note for note in found.notes)
 
 
 @pytest.mark.parametrize(

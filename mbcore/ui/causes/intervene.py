@@ -47,12 +47,12 @@ def view(choice: Choice, network: Network) -> None:
     usual = changed[-1] if changed else next(iter(network.graph.succ[target]), target)
     picked = state.param_among("why", network.variables, usual)
 
-    top = st.container(horizontal=True, vertical_alignment="center", key="sentence")
+    top = st.container(horizontal=True, vertical_alignment="center", wrap=False, key="sentence")
     drawing, beside = st.columns([3, 2], gap="small")
     with beside:
         _controls(network, picked, target)
     with top:
-        said = st.empty()
+        said = st.container(width="stretch")
         reach = graphs.reach(network.graph, target)
         if changed:
             undo = partial(state.change, interventions={}, hidden=())

@@ -10,7 +10,7 @@ from mbcore.direction.environments import candidates
 from mbcore.direction.options import ROLES
 from mbcore.ui.causes import knowledge
 from mbcore.ui.causes.parts import clickable, sentence
-from mbcore.ui.shell import controls, frame, state, work
+from mbcore.ui.shell import charts, controls, frame, state, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.view.causes import environments, roles
 
@@ -70,7 +70,7 @@ def _roles(found: Causes) -> None:
     picture, why = st.columns([3, 2], gap="small", vertical_alignment="center")
     with picture:
         clickable(roles.picture(found, picked), "roles", state.param_setter("why"))
-    with why.container(border=True, height=330):
+    with why.container(border=True, height="content" if charts.narrow() else 330):
         st.html(roles.grounds(found.why(picked)))
     st.caption(f"Click a member for its tests. {wording.ASSUMPTIONS}")
 

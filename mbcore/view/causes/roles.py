@@ -70,7 +70,7 @@ def picture(found: Causes, picked: str | None = None) -> str:
         f"<section><h5>{title}</h5><div>{chips(names, marks)}</div></section>"
         for title, names, marks in (
             ("Spouses: linked through other members", list(found.via), "spouse"),
-            ("No edge to the target by these tests", unlinked, "other"),
+            ("Others, with no edge by these tests", unlinked, "other"),
         )
         if names
     ]
