@@ -176,7 +176,7 @@ def _descendant(_: Random) -> Task:
         f"{title} {'keeps' if 'D' in r.selected else 'removes'} it" for title, r in runs.items()
     )
     return Task(
-        f"Type the network {', '.join(_TYPED)} on the Data page, and run MMPC for A on the oracle. "
+        f"Type the network {'; '.join(_TYPED)} on the Data page, and run MMPC for A on the oracle. "
         "Why does D stay? Which of MMMB and PCMB removes it, and which slider makes DCMB do so?",
         f"Separating D takes {names(sorted(needed))}, but C alone tells nothing about A, so it is "
         f"never a member. {'; '.join(found)}.",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, repeat
 from random import Random
 from typing import Any, NamedTuple
 
@@ -25,6 +25,7 @@ from mbcore.trace import Kind
 from mbcore.view.course.question import Counts, Graphs, Question, Why
 from mbcore.view.graph import layout
 from mbcore.view.graph.blanket import true_panel
+from mbcore.view.graph.narrow import narrowed
 from mbcore.words import joined
 
 _NAMES = "ABCDEFGH"
@@ -43,7 +44,16 @@ class Exercise(NamedTuple):
 
     def question(self, number: int | str) -> Question:
         """Return one exercise of this kind. The same number always gives the same one."""
-        return self.draw(Random(f"{self.key} {number}"))
+        draw = Random(f"{self.key} {number}")
+        return next(filter(_legible, map(self.draw, repeat(draw))))
+
+
+def _legible(question: Question) -> bool:
+    """An edge that passes behind a node would read as two, and change the answer."""
+    assert isinstance(question.before, Graphs)
+    (panel,) = question.before.panels
+    layouts = panel.positions, narrowed(panel.positions)
+    return all(layout.is_clear(at, e.source, e.target) for at in layouts for e in panel.edges)
 
 
 def _networks(draw: Random) -> Iterator[Network]:

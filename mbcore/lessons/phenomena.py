@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from mbcore import progress
@@ -82,11 +82,11 @@ SEEDS = 40
 
 
 def examples(
-    network: Network, rows: int, phenomenon: Phenomenon, **common: Any
+    network: Network, rows: int, phenomenon: Phenomenon, hidden: Sequence[str] = (), **common: Any
 ) -> Iterator[Example]:
     """Go through the first `SEEDS` samples, yielding each target for which it happens."""
     for seed in progress.steps(range(SEEDS), "Trying samples"):
-        shared = Problem(network.sample(rows, seed), **common)
+        shared = Problem(network.sample(rows, seed, hidden), **common)
         for problem, target, x in shared.each_target("Trying targets"):
             if x is None:
                 continue

@@ -80,7 +80,7 @@ MARKS: dict[str, Mark] = {
         "hexagon-open", line="dotted", badge="?", pattern="."),
     "kept": Mark("kept", "Included because you asked for it.", *_INK, "pentagon", badge="kept"),
     "picked": Mark("picked", "Chosen by you.", *_BLUE, "square-open"),
-    "known": Mark("known", "Given in the test.", *_INK, "square-dot", badge="known"),
+    "known": Mark("known", "Given in the test.", *_INK, "square-dot", glyph="="),
     "hidden": Mark("hidden", "In the network, but not measured.", *_GREY, "circle-x-open",
         line="dashed"),
     "set": Mark("set", "Forced to one value.", *_AMBER, "cross", badge="set"),

@@ -38,10 +38,17 @@ def test_a_lesson_loads_its_example_whatever_was_chosen_before(key):
     assert question(app)["id"] == lesson.ask(Lab.of(lesson.example)).fingerprint
 
 
-@pytest.mark.parametrize("key", LESSONS)
-def test_a_lesson_that_cannot_run_says_why_and_offers_its_example(key):
-    app = page(lesson=key, data="asia", rows="30", test="oracle", keep="smoke", exclude="either")
+def test_a_lesson_that_cannot_run_says_why_and_offers_its_example():
+    app = page(
+        lesson="spouse", data="asia", rows="30", test="oracle", keep="smoke", exclude="either"
+    )
     assert question(app)["text"].startswith(ABSENT)
+    assert "Load the lesson's example" in [button.label for button in app.button]
+
+
+def test_so_does_one_whose_target_never_varies():
+    app = page(lesson="or", data="asia", rows="10", target="asia")
+    assert "constant" in app.info[0].value
     assert "Load the lesson's example" in [button.label for button in app.button]
 
 

@@ -23,6 +23,7 @@ def finder(choice: Choice) -> None:
         frame.offer_network("The search draws new samples, so it needs a network, not a table.")
     key = state.param_among("find", PHENOMENA)
     phenomenon, rows, common = PHENOMENA[key], choice.dataset.n_rows, choice.common()
+    hidden = choice.settings.hidden
     listing, drawing = st.columns([2, 3])
     with listing:
         titles = {name: entry.title for name, entry in PHENOMENA.items()}
@@ -30,8 +31,8 @@ def finder(choice: Choice) -> None:
         controls.select(label, titles, key, state.param_setter("find"))
         found, finished = work.stream(
             "Looking for examples",
-            (network, rows, key, repr(common | {"seed": 0})),
-            lambda: islice(examples(network, rows, phenomenon, **common), _SHOWN),
+            (network, rows, hidden, key, repr(common | {"seed": 0})),
+            lambda: islice(examples(network, rows, phenomenon, hidden, **common), _SHOWN),
             shared=not choice.private,
         )
         for example in found:

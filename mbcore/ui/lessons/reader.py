@@ -7,10 +7,11 @@ from pathlib import Path
 
 import streamlit as st
 
+from mbcore.errors import InputError
 from mbcore.lessons import LESSONS
-from mbcore.lessons.kit import Lab, Lesson
+from mbcore.lessons.kit import ABSENT, Lab, Lesson
 from mbcore.ui.lessons import asking
-from mbcore.ui.shell import frame, navigation, state, work
+from mbcore.ui.shell import frame, navigation, state, text, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.view.course.question import Shown
 
@@ -55,10 +56,15 @@ def show(choice: Choice, lesson: Lesson) -> None:
         return Shown(lesson.ask(Lab(choice.problem(), choice.network, choice.target, *k)))
 
     key = (choice.key, lesson.key)
-    shown = work.need("Running the experiment", key, run, shared=not choice.private)
-    if not shown.data["choices"]:
+    try:
+        shown = work.need("Running the experiment", key, run, shared=not choice.private)
+    except InputError as refusal:  # DCMB itself cannot run, as on a constant target.
+        st.info(f"{ABSENT} {text.message(refusal)}")
+        shown = None
+    if not (shown and shown.data["choices"]):
         reload.button("Load the lesson's example", type="primary", on_click=_start, args=(lesson,))
-    asking.show(shown, partial(_start, following or lesson), onward=bool(following))
+    if shown:
+        asking.show(shown, partial(_start, following or lesson), onward=bool(following))
 
 
 def _start(lesson: Lesson) -> None:

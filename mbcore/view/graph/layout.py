@@ -206,10 +206,19 @@ def control_point(start: complex, end: complex, by: float | np.ndarray) -> compl
 
 def bend(placed: Positions, source: str, target: str) -> float:
     """Return the gentlest bend that takes an edge round the nodes in its way; 0 is straight."""
-    if len(placed) > 60:
-        return 0.0
+    return (
+        0.0 if len(placed) > 60 else float(_BENDS[np.argmin(_in_the_way(placed, source, target))])
+    )
+
+
+def is_clear(placed: Positions, source: str, target: str) -> bool:
+    """Say whether an edge can be drawn without passing behind a node."""
+    return not _in_the_way(placed, source, target).all()
+
+
+def _in_the_way(placed: Positions, source: str, target: str) -> np.ndarray:
+    """Count the nodes that an edge would hit, at each of `_BENDS`."""
     start, end = complex(*placed[source]), complex(*placed[target])
     t = np.linspace(0.05, 0.95, 24)
     control = np.outer(control_point(start, end, _BENDS), 2 * t * (1 - t))
-    curves = (1 - t) ** 2 * start + control + t**2 * end
-    return float(_BENDS[np.argmin(_boxes_hit(curves, placed, (source, target)))])
+    return _boxes_hit((1 - t) ** 2 * start + control + t**2 * end, placed, (source, target))
