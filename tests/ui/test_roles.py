@@ -19,8 +19,9 @@ def test_what_was_found_unasked_is_said_and_one_click_undoes_it():
     sentence = mbcore.select(files.visits(), "months", "dcmb").data.roles.sentences[0]
     visitor = on_table("visits.csv", target="months")
     assert sentence in visitor.words and uses(visitor)["patient"] == "groups"
+    assert "Groups: patient, found unasked" in visitor.go("Tune").words
 
-    visitor.press("Not groups")
+    visitor.go("Data").press("Not groups")
 
     assert sentence not in visitor.words and uses(visitor)["patient"] == "feature"
     assert visitor.link["off"] == "groups" and "Groups: none" in visitor.words

@@ -166,7 +166,7 @@ class Views:
         comparison = Comparison.of(experiment, rows)
         draw(comparison, "comparison")
         for line in measures.gaps(comparison):
-            st.caption(f":material/warning: {text.plain(line)}")
+            st.caption(f":material/warning: {text.message(line)}")
         self._unseen(design.methods)
         return comparison
 

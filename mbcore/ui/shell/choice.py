@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -43,9 +43,11 @@ class Choice:
     """The name of the network, or of the file and sheet. It may be the visitor's text."""
     method: str
     """The method that runs on this page."""
-    automatic: str
-    """Why it was chosen, if the visitor did not name it."""
     _problems: Memo
+    automatic: str = ""
+    """Why the method was chosen, if the visitor did not name it."""
+    found: Mapping[str, str | None] = field(default_factory=dict)
+    """The roles of rows that were found unasked, each with any column that plays it."""
 
     @property
     def target(self) -> str:
@@ -143,7 +145,7 @@ class Choice:
 def current() -> Choice:
     """Load the data, and put right any setting that does not fit it, with a notice.
 
-    An automatic method is DCMB until `with_method`, which may take a while.
+    An automatic method is DCMB until `examined`, which may take a while.
     """
     if table := sources.upload():
         dataset, network, title = table.dataset, None, table.title
@@ -158,23 +160,28 @@ def current() -> Choice:
     work.note_size(dataset.n_rows * len(dataset.names))
     problems = st.session_state.setdefault("mb.problems", Memo(2))
     method = state.pinned() or (Settings.method if now.method == AUTOMATIC else now.method)
-    return Choice(now, dataset, network, title, method, "", problems)
+    return Choice(now, dataset, network, title, method, problems)
 
 
-def with_method(choice: Choice) -> Choice:
-    """Choose the method from the table's content, as `select` does, if none was named."""
-    if state.pinned() or choice.settings.method != AUTOMATIC:
+def examined(choice: Choice) -> Choice:
+    """Find the roles of a table's rows, and its method if none was named, as `select` does."""
+    if choice.network:
         return choice
-    common = choice.common() | ({"test": AUTO} if is_oracle(choice.options["test"]) else {})
+    automatic = not state.pinned() and choice.settings.method == AUTOMATIC
+    common = choice.common()
+    if automatic and is_oracle(common["test"]):
+        common["test"] = AUTO
 
-    def run() -> tuple[str, str]:
-        return default.choose(choice._problem(choice.target, common).data, choice.target)
+    def run() -> dict[str, Any]:
+        data = choice._problem(choice.target, common).data
+        method, why = default.choose(data, choice.target) if automatic else (choice.method, "")
+        found = {name: data.roles.stated[name].column for name in data.roles.found}
+        return {"method": method, "automatic": why, "found": found}
 
     try:
-        method, why = work.need("Looking at the table", choice.key, run)
+        return replace(choice, **work.need("Looking at the table", (choice.key, automatic), run))
     except InputError:  # The page will meet the same error, with its controls there to mend it.
         return choice
-    return replace(choice, method=method, automatic=why)
 
 
 def _network() -> Network:

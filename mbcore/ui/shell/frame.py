@@ -105,7 +105,7 @@ def page(name: str, method: str | None = None) -> Iterator[choice.Choice]:
     stopped = False
     try:
         with messages:
-            chosen = choice.with_method(chosen)
+            chosen = choice.examined(chosen)
     except work.Stopped:
         stopped = True
     with st.sidebar:

@@ -151,5 +151,5 @@ def _columns(choice: Choice) -> None:
     for label, names in (("Excluded", choice.exclude), ("Kept", choice.keep)):
         if names and not panel.open:
             st.caption(f"{label}: {text.names(names, 4)}")
-    for line in wording.uses(choice.settings):
+    for line in wording.uses(choice.settings, choice.found):
         st.caption(line)

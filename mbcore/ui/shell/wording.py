@@ -11,6 +11,7 @@ from mbcore.ui.shell.settings import Settings
 from mbcore.words import counted
 
 _NAMES = {"alpha": "α", "k_or": "k_or", "k_and": "k_and"}
+_UNNAMED = {"groups": "rows that repeat", "time": "the order of the file"}
 
 
 def options(specs: Iterable[Option], values: Mapping[str, Any]) -> str:
@@ -31,13 +32,17 @@ def _value(spec: Option, value: Any) -> str:
     )
 
 
-def uses(now: Settings) -> list[str]:
-    """List, in Markdown, what the visitor has said about the columns on other pages."""
+def uses(now: Settings, found: Mapping[str, str | None]) -> list[str]:
+    """List, in Markdown, what the visitor has said about the columns, and what was found."""
     lines = [f"Hidden: {text.names(now.hidden, 4)}"] if now.hidden else []
-    words = {False: "none", True: "the order of the file"}
+    words = {False: "none", True: _UNNAMED["time"]}
     roles = [
         f"{role.capitalize()}: {words[value] if isinstance(value, bool) else text.name(value)}"
         for role, value in now.roles.items()
+    ]
+    roles += [
+        f"{role.capitalize()}: {text.name(column) if column else _UNNAMED[role]}, found unasked"
+        for role, column in found.items()
     ]
     known = now.knowledge
     parts = {
