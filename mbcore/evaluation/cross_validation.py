@@ -13,6 +13,7 @@ import numpy as np
 
 from mbcore import clock, progress
 from mbcore.api import Table, as_dataset, select
+from mbcore.data.codes import codes_as_levels
 from mbcore.data.dataset import Dataset
 from mbcore.data.prepare import ARGUMENTS, prepare
 from mbcore.errors import InputError
@@ -101,10 +102,10 @@ def cross_validate(
 
 
 def prepared(data: Dataset, target: str, options: Mapping[str, Any]) -> Dataset:
-    """Settle a table's groups, time and event on all its rows, as `select` would."""
+    """Settle a table's roles, and which numbers are codes, on all its rows, as `select` would."""
     exclude, keep = (column_list(data, options.get(key)) for key in ("exclude", "keep"))
     roles = {key: options[key] for key in ARGUMENTS if key in options}
-    return prepare(data, target, exclude=exclude, keep=keep, **roles)
+    return codes_as_levels(prepare(data, target, exclude=exclude, keep=keep, **roles))[0]
 
 
 def all_features(result: Result) -> list[str]:

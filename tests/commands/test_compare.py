@@ -8,7 +8,7 @@ import pytest
 
 import mbcore
 from mbcore.commands import main
-from mbcore.evaluation import runner
+from mbcore.evaluation import workers
 from mbcore.evaluation.comparison import Case
 from mbcore.evaluation.cross_validation import cross_validate
 from mbcore.evaluation.k_surfaces import KS, by_size
@@ -127,7 +127,7 @@ def test_rankers_keep_as_many_features_as_sa_dcmb(found):
 
 
 def test_a_second_run_repeats_no_work(found, monkeypatch):
-    monkeypatch.setattr(runner, "measure", None)
+    monkeypatch.setattr(workers, "measure", None)
     monkeypatch.setattr(experiments, "surface", None)
 
     assert claims.claims(experiments.repeat(found.plan)) == claims.claims(found)

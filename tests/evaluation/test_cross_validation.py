@@ -124,3 +124,16 @@ def test_all_features_include_a_kept_column_that_looks_like_an_identifier():
     frame = pd.DataFrame({"week": range(100), "y": np.arange(100) >= 50})
     folds = cross_validate(frame, "y", "all", keep=["week"]).folds
     assert [fold.selected for fold in folds] == [["week"]] * 5
+
+
+def test_numbered_stores_are_levels_to_the_model_as_they_are_to_the_method():
+    rng = np.random.default_rng(0)
+    store = rng.integers(12, size=1500)
+    frame = pd.DataFrame(
+        {"store": store, "y": 2 * rng.normal(size=12)[store] + rng.normal(size=1500)}
+    )
+    named = frame.assign(store="S" + frame.store.astype(str))
+
+    numbers, names = (cross_validate(f, "y", groups=False).means["nb.r2"] for f in (frame, named))
+
+    assert numbers == pytest.approx(names, abs=0.01) and names > 0.5
