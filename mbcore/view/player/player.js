@@ -221,6 +221,7 @@ class Player {
     this.part("why").innerHTML = explanation;
     this.part("help").hidden = Boolean(explanation);
     Object.assign(sheet, { hidden: false, scrollTop: 0 }).focus({ preventScroll: true });
+    if (sheet.getBoundingClientRect().top < 0) sheet.scrollIntoView();
   }
 
   uncover() {
