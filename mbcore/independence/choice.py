@@ -30,11 +30,12 @@ def make_tester(
     curves: str = "auto",
     missing: str = "omit",
     merge: bool = True,
+    misfit: bool = True,
 ) -> Tester:
     """Encode the rows of `data` for a test, and bind the test to them.
 
     Gaps that tell about a target count as values. Of two `targets`, as in a single test, only their
-    own gaps can.
+    own gaps can. With `misfit` off, a regression's statistic measures the whole of an effect.
     """
     shaping = {"test": test, "alpha": alpha, "bins": bins, "curves": curves, "missing": missing}
     telling = {name for y in targets for name in gaps_that_tell(data, y, **shaping)}
@@ -43,7 +44,7 @@ def make_tester(
     chosen = registry.find(test)
     encoding = encoded(test=chosen) if chosen else _by_default(data, encoded, bool(bins))
     kept = {x for name in keep if (x := encoding.variable(name)) is not None}
-    statistic = _bind(encoding, curves=curves)
+    statistic = _bind(encoding, curves=curves, misfit=misfit)
     return Tester(encoding, statistic, alpha, max_conditioning, sorted(kept))
 
 
@@ -55,7 +56,7 @@ def gaps_that_tell(data: Dataset, target: str, **settings: Any) -> list[str]:
     return telling_gaps(data, target, partial(make_tester, merge=False, **settings))
 
 
-def _bind(encoding: Encoding, **options: str) -> Statistic:
+def _bind(encoding: Encoding, **options: Any) -> Statistic:
     test = encoding.test
     options, roles = {name: options[name] for name in test.options}, encoding.data.roles
     statistic = (

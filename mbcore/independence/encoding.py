@@ -114,7 +114,7 @@ def encode(
         if not data.sampled:
             codes, pools = pooling.pool(codes, slots[~numeric], rule)
         if bin_codes is not None:
-            codes = np.vstack([codes, bin_codes])
+            codes = np.vstack([codes, bin_codes]) if len(codes) else bin_codes
         return _gaps_as_levels(codes, rows[gap_level]), pools
 
     codes, pools = coded(_pooling(test))
@@ -193,7 +193,7 @@ def _distinct_as_numbers(
     """Like `distinct_columns`, but numbers are copies by their scores, not by their bins."""
     original = np.empty(len(rows), np.intp)
     original[~numeric] = distinct_columns(codes, rows[~numeric]).variable
-    original[numeric] = numbers.first_copies(scores, codes[rows[numeric]])
+    original[numeric] = numbers.first_copies(scores, codes, rows[numeric])
     varies = np.flatnonzero(original != CONSTANT)
     _, first, kind = np.unique(
         (2 * original + numeric)[varies], return_index=True, return_inverse=True

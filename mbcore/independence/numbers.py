@@ -42,8 +42,11 @@ def standard_scores(numbers: np.ndarray, slots: np.ndarray) -> np.ndarray:
     return found
 
 
-def first_copies(scores: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    """For each column, find the first with the same gaps and scores up to sign, or `CONSTANT`."""
+def first_copies(scores: np.ndarray, codes: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """For each column, find the first with the same scores up to sign, or `CONSTANT`.
+
+    It must also have the same gaps, which `codes[slots]` shows.
+    """
     probe = np.random.default_rng(0).standard_normal(scores.shape[1:])
     keys = np.abs(scores @ probe) / np.sqrt(max(1, len(probe)))
     first = np.where(keys > 0, np.arange(len(scores)), CONSTANT)
@@ -56,7 +59,8 @@ def first_copies(scores: np.ndarray, codes: np.ndarray) -> np.ndarray:
         while len(group) > 1:
             model, others = scores[group[0]], scores[group]
             others *= np.sign(others @ model)[:, None]
-            alike = (np.abs(others - model) < _SAME) & ((codes[group] < 0) == (codes[group[0]] < 0))
+            gaps = codes[slots[group]] < 0
+            alike = (np.abs(others - model) < _SAME) & (gaps == gaps[0])
             same = alike.all(axis=1)
             first[group[same]], group = group[0], group[~same]
     return first

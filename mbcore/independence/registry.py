@@ -41,7 +41,7 @@ class IndependenceTest:
     compiled: bool = False
     """Whether the function is `f(encoding, **options) -> Statistic`, around a kernel."""
     options: tuple[str, ...] = ()
-    """The common options that a compiled test's function takes."""
+    """The arguments of `make_tester` that a compiled test's function takes."""
     symbol: str = "−2 ln p"
     numbers: Numbers = Numbers.VALUES
     counts: bool = False
@@ -84,7 +84,7 @@ LIKELIHOOD_RATIO = IndependenceTest(
     "takes numbers, curves and categories",
     "mbcore.independence.regression.binding:likelihood_ratio",
     compiled=True,
-    options=("curves",),
+    options=("curves", "misfit"),
     symbol="χ²",
     numbers=Numbers.RANKS,
     gaps_tell=True,

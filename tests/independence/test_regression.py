@@ -244,6 +244,16 @@ def test_the_allowance_for_misfit_is_the_same_whichever_column_has_the_gaps():
     assert one.statistic > one.df
 
 
+def test_the_allowance_can_be_left_out_to_measure_an_effect():
+    frame = long_table("skewed", n=20_000)
+    x, a, b = (terms(frame[name], False) for name in ("echo", "a", "b"))
+    flagged = mbcore.api.as_dataset(frame.assign(y=frame.y > 1))
+    z, y = np.c_[np.ones(len(x)), a, b], (frame[["y"]] > 1).to_numpy(float)
+    ci = make_tester(flagged, curves="no", misfit=False)
+    target, echo, *given = map(ci.encoding.variable, ("y", "echo", "a", "b"))
+    assert ci.test(target, echo, given).statistic == pytest.approx(-19_995.5 * log_wilks(y, x, z))
+
+
 def test_a_weak_effect_among_normal_numbers_is_not_put_down_to_misfit():
     a, b, own, noise = np.random.default_rng(5).normal(size=(4, 100_000))
     frame = pd.DataFrame({"a": a, "b": b, "x": a + b + own, "y": a + b + 0.02 * own + noise})

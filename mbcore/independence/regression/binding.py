@@ -22,9 +22,9 @@ _OF_CURVES = 5
 """Roughly the excess kurtosis of a normal score taken together with its curves."""
 
 
-def likelihood_ratio(encoding: Encoding, curves: str) -> Statistic:
+def likelihood_ratio(encoding: Encoding, curves: str, misfit: bool) -> Statistic:
     """Bind the likelihood-ratio test. By default, the row count decides on curves."""
-    return _bind(encoding, fisher=False, curved=curved(encoding, curves))
+    return _bind(encoding, fisher=False, misfit=misfit, curved=curved(encoding, curves))
 
 
 def fisher_z(encoding: Encoding) -> Statistic:
@@ -35,10 +35,10 @@ def fisher_z(encoding: Encoding) -> Statistic:
             f"{listed([encoding.names[x] for x in unfit])}. Choose the test 'lr', which takes "
             "both kinds, or make these columns numeric."
         )
-    return _bind(encoding, fisher=True, curved=curved(encoding, "no"))
+    return _bind(encoding, fisher=True, misfit=False, curved=curved(encoding, "no"))
 
 
-def _bind(encoding: Encoding, fisher: bool, curved: np.ndarray) -> Statistic:
+def _bind(encoding: Encoding, fisher: bool, misfit: bool, curved: np.ndarray) -> Statistic:
     fine, numeric = encoding.fine, encoding.as_number
     terms = moments.terms(fine.codes, fine.levels, numeric, encoding.scores, np.where(curved, 3, 1))
     countable = ~numeric & (fine.levels <= encoding.columns.levels) & (not fisher)
@@ -46,7 +46,9 @@ def _bind(encoding: Encoding, fisher: bool, curved: np.ndarray) -> Statistic:
     kurtosis = _kurtosis(encoding, curved)
 
     def table() -> RegressionState:
-        return RegressionState(sums.workspace(terms), counting.table(), countable, fisher, kurtosis)
+        return RegressionState(
+            sums.workspace(terms), counting.table(), countable, fisher, misfit, kurtosis
+        )
 
     widths = np.unique(terms.width[:-1][numeric])
     wide = np.count_nonzero(numeric & fine.complete) >= FEWEST_COLUMNS and len(widths) == 1

@@ -29,6 +29,8 @@ class RegressionState(NamedTuple):
     countable: np.ndarray
     """Marks the categories of which G² sees as many levels as a regression, or more."""
     fisher: bool
+    misfit: bool
+    """Whether to allow for it."""
     kurtosis: np.ndarray
 
 
@@ -85,7 +87,8 @@ def _regression(
                 value = beyond_coincidence(
                     value, df[i], state.kurtosis[x] * state.kurtosis[target] / rows
                 )
-                if last > 2 and wide not in (x, target) and may_be_misfit(value, df[i], rows):
+                conditional = last > 2 and wide not in (x, target)
+                if state.misfit and conditional and may_be_misfit(value, df[i], rows):
                     sums = t.own if lost > shared else t.shared
                     value = beyond_misfit(t, sums, last, rows, value, df[i])
             statistic[i] = value
