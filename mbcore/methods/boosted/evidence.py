@@ -8,7 +8,7 @@ from scipy.special import chdtri
 from mbcore.methods.boosted.prior import LINE, Prior
 from mbcore.prediction.boosting.groups import design_effect
 from mbcore.prediction.boosting.regression import Regression
-from mbcore.prediction.boosting.terms import Term, columns_of, is_large
+from mbcore.prediction.boosting.terms import SIDES, Term, columns_of, is_large
 
 _LEVELS = {
     "line": LINE,
@@ -21,7 +21,7 @@ _LEVELS = {
     "wave": 0.0003,
     "step": 0.00005,  # It has had its choice of places.
 }
-_CODES, _PAIR, _CURVED_PAIR, _TRIPLE = 0.001, 1e-4, 2e-5, 2e-6
+_CODES, _PAIR, _CURVED_PAIR, _TRIPLE, _CORNER = 0.001, 1e-4, 2e-5, 2e-6, 3e-7
 
 _FLOOR, _PER_MEMBER, _HIGHEST_FLOOR = 0.0007, 0.00015, 0.0015
 
@@ -119,6 +119,8 @@ def _is_plain(term: Term) -> bool:
 def _level(term: Term, numeric: bool) -> float:
     """Return the p-value that a term must beat: the more there are of its kind, the smaller."""
     shapes = {factor.shape for factor in term}
+    if shapes <= {*SIDES}:
+        return _CORNER ** (len(term) / 2)
     if len(term) > 2:
         return _TRIPLE
     if len(term) == 2:

@@ -15,6 +15,7 @@ from mbcore.prediction.boosting.regression import Regression
 from mbcore.prediction.boosting.terms import Basis, Term, plainest
 
 _FIRST_ROUNDS = 2
+_CLEARLY = 0.85
 _TREES, _RATE = 20, 0.25
 _MOST_SEEN = 200
 _NOMINEES = 5
@@ -34,9 +35,10 @@ def by_regression(sample: Sample, kept: Collection[int]) -> Regression:
         return first.run()
     terms = first.run(_FIRST_ROUNDS).terms
     either = list(dict.fromkeys([*terms, *map(on_raw_values, terms)]))
-    best = min(
-        empties, key=lambda e: np.square(e.refit(either).slopes[0]).sum() / e.slopes[0].var()
-    )
+    left = [np.square(e.refit(either).slopes[0]).sum() / e.slopes[0].var() for e in empties]
+    if len(empties) > 2:  # The target is skewed, so on its own scale a few rows decide too much.
+        left[0] *= _CLEARLY
+    best = empties[int(np.argmin(left))]
     return (first if best is empties[0] or not terms else search(best, terms)).run()
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mbcore.data.canonical import canonical_order
-from mbcore.data.dataset import MISSING, Dataset
+from mbcore.data.dataset import MISSING, Dataset, in_use
 from mbcore.prediction.boosting.columns import BINS, Column, category, number, prepare
 from mbcore.prediction.boosting.losses import CoxLoss, LogLoss, Loss, PoissonDeviance, SquaredError
 from mbcore.prediction.boosting.screening import Screen
@@ -16,6 +16,7 @@ from mbcore.prediction.folds import Split, splits
 
 MOST_ROWS = 40_000
 """More rows could only show gains that lie under the floor."""
+_ROWS_PER_LEVEL, _EVENTS = 10, 3000
 _MOST_CLASSES = 16
 _FEW_ROWS = 1000
 _MISMATCH = 0.03
@@ -48,8 +49,9 @@ def draw(data: Dataset, names: Sequence[str], target: int, seed: int) -> Sample:
     rows = canonical_order(data)
     rows = _limited(data, name, known := rng.permutation(rows[~data.missing(name)[rows]]))
     notes = [
-        f"Boosted used {len(rows):,} of the {len(known):,} rows, drawn at random but with rare "
-        "classes kept whole. More could only show gains too small to earn a place."
+        f"Boosted used {len(rows):,} of the {len(known):,} rows, drawn at random"
+        f"{'' if data.is_numeric(name) else ', as evenly from each class as possible'}. More "
+        "could only show gains too small to earn a place."
     ] * (len(rows) < len(known))
     columns = prepare(data, names, rows)
     columns[target] = category(np.zeros(len(rows), int))
@@ -60,15 +62,21 @@ def draw(data: Dataset, names: Sequence[str], target: int, seed: int) -> Sample:
 
 
 def _limited(data: Dataset, target: str, rows: np.ndarray) -> np.ndarray:
-    """Cut a long table short. Rare classes, and rare events, keep all their rows."""
-    classes = data.roles.event if data.is_numeric(target) else data.column(target)
-    if len(rows) <= MOST_ROWS or classes is None:
-        return rows[:MOST_ROWS]
-    codes = category(classes[rows].astype(int)).codes
+    """Cut a long table short, leaving enough of each level, of a rare class and of the events."""
+    codes = np.zeros(len(rows), int)
+    if not data.is_numeric(target):
+        codes = category(data.column(target)[rows]).codes
+    used = in_use(data)
+    levels = max((len(data.levels[s]) for s in data.slot[used[~data.numeric[used]]]), default=0)
+    wanted = _ROWS_PER_LEVEL * levels
+    if (event := data.roles.event) is not None:  # To favour the events would bias the hazards.
+        wanted = max(wanted, _EVENTS * len(rows) // max(event[rows].sum(), 1))
+    usual = MOST_ROWS / np.sqrt(np.clip(codes.max(), 1, 4))  # Each further class costs a fit.
+    most = int(np.clip(wanted, usual, 5 * MOST_ROWS))
     order = np.argsort(codes, kind="stable")
     place = np.empty(len(rows))
     place[order] = np.arange(len(rows)) - np.searchsorted(codes[order], codes[order])
-    return rows[np.sort(np.argsort(place, kind="stable")[:MOST_ROWS])]
+    return rows[np.sort(np.argsort(place, kind="stable")[:most])]
 
 
 def _losses(data: Dataset, target: str) -> list[Loss]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from mbcore.methods.boosted.corners import corners
 from mbcore.prediction.boosting.regression import Regression, spans
 from mbcore.prediction.boosting.screening import SHAPES, Screen
 from mbcore.prediction.boosting.terms import Factor, Term, columns_of, is_large, plainest
@@ -40,6 +41,7 @@ def promising(screen: Screen, fit: Regression, order: Sequence[int], pairs: bool
     if pairs:
         products = within_room(fit, list(screen.pairs(fit, order, _MOST_PAIRS)))
         terms += products + [on_raw_values(term) for term in products[:3]]
+        terms += corners(screen, fit, order)
     return terms
 
 

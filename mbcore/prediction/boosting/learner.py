@@ -60,7 +60,8 @@ class Learner:
         if data.roles.event is not None:
             return self._fitted(columns, CoxLoss(values, data.roles.event & learnt), train)[0, test]
         if data.is_numeric(self._target):
-            mean, spread = values[train].mean(), values[train].std() or 1
+            mean, size = values[train].mean(), np.abs(values[train]).max() or 1
+            spread = (values[train] / size).std() * size or 1  # The squares could overflow.
             loss = SquaredError(np.where(learnt, values - mean, 0) / spread)
             return self._fitted(columns, loss, train)[0, test] * spread + mean
 

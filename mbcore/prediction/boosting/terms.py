@@ -10,6 +10,8 @@ from scipy.special import ndtr
 from mbcore.data.dataset import MISSING
 from mbcore.prediction.boosting.columns import Column
 
+SIDES = ("below", "above")
+"""The two sides of a threshold. They are not centred, so their products mark a corner."""
 _MOST_CONTRASTS = 11
 _FEWEST_IN_CONTRAST = 8
 
@@ -17,7 +19,7 @@ _FEWEST_IN_CONTRAST = 8
 class Factor(NamedTuple):
     column: int
     shape: str
-    """A key of `_SHAPES`, or "step", or "large" for more levels than a matrix should hold."""
+    """A key of `_SHAPES`, a side, "step", "gap", or "large" for too many levels for a matrix."""
     at: int = 0
     """The last code below a step."""
 
@@ -60,6 +62,8 @@ class Basis:
 
 def evaluate(column: Column, shape: str, at: int = 0) -> np.ndarray:
     """Return the functions × rows of one shape of a column."""
+    if shape in SIDES:
+        return ((column.codes > at) == (shape == "above"))[None] * (column.codes != MISSING) * 1.0
     if shape == "gap":
         gaps = column.codes[None] == MISSING
         return gaps - gaps.mean()
