@@ -6,8 +6,6 @@ regression coefficient. A design effect corrects the plain statistic instead whe
 many terms for the groups, and for what G² finds beyond the score, from stratum to stratum.
 """
 
-from functools import cache
-
 import numpy as np
 
 from mbcore.independence.encoding import Encoding
@@ -30,7 +28,7 @@ class Grouped:
         self._plain, self._groups = plain, groups[order]
         self._design = Design(encoding, encoding.fine.codes, curved, order)
         self._all = Clusters(self._groups)
-        self._likeness_of_levels = cache(self._measure_levels)
+        self._known: dict[int, tuple[float, float]] = {}
 
     def __call__(self, target: int, given: tuple[int, ...], xs: list[int]) -> list[Figures]:
         found = dict(zip(xs, self._plain(target, given, xs), strict=True))
@@ -96,6 +94,10 @@ class Grouped:
             return clusters.likeness(terms)
         return Likeness(*np.array([self._likeness_of_levels(x) for x in xs]).T)
 
-    def _measure_levels(self, x: int) -> tuple[float, float]:
-        codes = self._design.codes[x]
-        return Clusters(self._groups[codes >= 0]).likeness_of_levels(codes[codes >= 0])
+    def _likeness_of_levels(self, x: int) -> tuple[float, float]:
+        if x not in self._known:
+            codes = self._design.codes[x]
+            self._known[x] = Clusters(self._groups[codes >= 0]).likeness_of_levels(
+                codes[codes >= 0]
+            )
+        return self._known[x]
