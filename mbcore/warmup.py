@@ -15,13 +15,14 @@ def compile_all() -> None:
     on_categories()
     on_numbers("dcmb")
     on_numbers("posterior")
+    on_groups()
 
 
 def on_categories() -> None:
     data = mbcore.load_network("lucas").sample(300, seed=0)
     for method in mbcore.METHODS:
         mbcore.select(data, "Lung_cancer", method)
-    mbcore.select(data, "Lung_cancer", test="oracle")
+    mbcore.select(data, "Lung_cancer", "dcmb", test="oracle")
     wide = np.random.default_rng(0).integers(2, size=(50, 2 * FEWEST_COLUMNS))
     mbcore.select(pd.DataFrame(wide), "0", "dcmb", k_and=1)
 
@@ -33,6 +34,13 @@ def on_numbers(method: str) -> None:
         mbcore.select(table, "b", method)
     wide = np.random.default_rng(0).normal(size=(50, 2 * FEWEST_COLUMNS))
     mbcore.select(pd.DataFrame(wide), "0", "dcmb")
+
+
+def on_groups() -> None:
+    """Grouped rows have an uncompiled test, which calls the kernel for gaps by itself."""
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 3)), columns=list("abc"))
+    table.loc[::2, "c"] = np.nan
+    mbcore.select(table, "a", "dcmb", groups=np.arange(200) // 2)
 
 
 def main() -> None:

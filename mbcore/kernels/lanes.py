@@ -139,8 +139,13 @@ def log(values: Lanes) -> Lanes:
 def _add_bits(_: Any, sums: Any, at: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         into = _pointer(context, builder, sums, *args[:2], 64)
-        bits = builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64))
-        old = builder.load(into, align=1)
+        old, octets = builder.load(into, align=1), ir.VectorType(ir.IntType(8), 8)
+        # Each byte goes to eight lanes, which pick out their own bits: any processor can do that.
+        word = builder.bitcast(args[2], octets)
+        places = ir.VectorType(ir.IntType(32), 64)([lane // 8 for lane in range(64)])
+        own = old.type([1 << lane % 8 for lane in range(64)])
+        picked = builder.and_(builder.shuffle_vector(word, word, places), own)
+        bits = builder.icmp_unsigned("!=", picked, old.type(None))
         builder.store(builder.add(old, builder.zext(bits, old.type)), into, align=1)
 
     return types.none(sums, types.int64, types.uint64), emit
