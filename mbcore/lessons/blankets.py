@@ -62,7 +62,7 @@ def _spouse(lab: Lab) -> Question | None:
 def _iden_cpc(lab: Lab) -> Question | None:
     bits, plain = lab.run("mici").scores or {}, lab.uncorrected()
     direct = [name for name in bits if name in plain.neighbours and name in lab.neighbours]
-    for rank, name in enumerate(bits, 1):
+    for name in bits:
         if not direct or bits[name] <= bits[weakest := direct[-1]]:
             break
         x = lab.problem.variable(name)
@@ -72,6 +72,7 @@ def _iden_cpc(lab: Lab) -> Question | None:
         evidence = of_step(lab.result, step, x)
         if evidence is None or evidence.wrong:
             continue
+        rank = 1 + sum(value > bits[name] for value in bits.values())
         return Question(
             f"On its own, {named(name)} is number {rank} of {len(bits)} in what it tells about "
             f"{lab.t}, ahead of {named(weakest)}. IdenCPC admits the strongest candidate in each "

@@ -73,7 +73,7 @@ def test_the_keyboard_does_everything_and_no_step_waits_for_the_server(app):
     assert "Fatigue" in player.tray("or_rank")
     expect(player.root.locator(".code .now")).to_have_text("move X to or_rank")
     assert player.press("3", "ArrowLeft") == "5t3"
-    expect(player.sentence).to_contain_text("Does Anxiety tell anything more about Lung_cancer")
+    expect(player.sentence).to_contain_text("tell anything more about Lung_cancer, knowing Smoking")
     assert player.press("2", "c", "ArrowUp", "ArrowDown") == "12.0"
     expect(player.root.locator(".stage .target")).to_have_text("Fatigue")
     assert player.press("ArrowUp", "ArrowLeft") == "12.9"
