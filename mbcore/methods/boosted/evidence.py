@@ -7,6 +7,7 @@ from scipy.special import chdtri
 
 from mbcore.methods.boosted.prior import LINE, Prior
 from mbcore.prediction.boosting.groups import design_effect
+from mbcore.prediction.boosting.losses import PoissonDeviance
 from mbcore.prediction.boosting.regression import Regression
 from mbcore.prediction.boosting.terms import SIDES, Term, columns_of, is_large
 
@@ -85,7 +86,7 @@ class Evidence:
         gain = small.deviance - big.deviance
         df = self.df(term for term in big.terms if term not in small.terms)
         new = columns_of(big.terms) - columns_of(small.terms) - self.kept
-        if gain - df * big.noise < self.least(big) / (1 if new else 3):
+        if gain - df * big.noise < self.least(big) * (len(new) or 1 / 3):
             return -np.inf
         statistic, change = gain / big.noise, big.prediction - small.prediction
         if big.loss.dispersed or self.groups is not None:
@@ -105,7 +106,9 @@ class Evidence:
             sizes, pulls = np.bincount(self.groups, sizes), np.bincount(self.groups, pulls)
         # A row or group that the new terms fit all by itself is given its residual back.
         leverage = df * sizes / sizes.sum()
-        if df > len(change):
+        if isinstance(big.loss, PoissonDeviance):  # A few large amounts can carry any term.
+            pulls += sizes
+        elif df > len(change):
             pulls += sizes * leverage.clip(max=1)
         else:
             pulls /= (1 - leverage).clip(min=0.05)

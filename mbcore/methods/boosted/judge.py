@@ -53,14 +53,14 @@ class Judge:
             return self.fit
         plain = [plainest(j, self.sample.columns[j]) for j in bare]
         fit = self.fit.refit(terms + plain)
-        return fit.shrunk() if any(not self.sample.columns[j].numeric for j in bare) else fit
+        return fit.refit(fit.terms, fit.shrinkage(plain)) if plain else fit
 
     def _held_out(self, columns: frozenset[int]) -> np.ndarray:
         if columns not in self._losses:
             fit, own = self.regression(columns), [self.sample.columns[j] for j in sorted(columns)]
             folds = [
-                held_out.plant(own, fit.loss, fit.on(train), fold.train)
-                for fold, train in zip(self.sample.folds, self._trains, strict=True)
+                held_out.plant(own, fit.loss, start, fold.train)
+                for fold, start in zip(self.sample.folds, fit.on(self._trains), strict=True)
             ]
             self._losses[columns] = held_out.boost(folds, self._tests)[0] * fit.loss.unit
         return self._losses[columns]

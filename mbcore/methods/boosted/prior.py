@@ -19,8 +19,8 @@ LINE = 0.01
 """The p-value that a plain trend must beat, in a column that is already in."""
 _BY_CHANCE = 0.07
 """About how many useless columns may enter an empty list, however many there are."""
-_PER_MEMBER, _MOST_MEMBERS = 0.5, 10
-"""Each member adds this share to that."""
+_PER_MEMBER, _SHORT, _LONG = 0.65, 2, 10
+"""Each member adds this share to that, from a short list up to a long one."""
 _RELATED_BY_CHANCE = 0.3
 """Likewise among the columns that are tied to the target in their own way."""
 _EASIEST = 0.04
@@ -46,7 +46,7 @@ class Prior:
     def prices(self, members: int) -> np.ndarray:
         """Return the χ² that each column must gain: with a plain term of its own, and without."""
         n = len(self._related)
-        crowded = _BY_CHANCE * (1 + _PER_MEMBER * min(members, _MOST_MEMBERS)) / n
+        crowded = _BY_CHANCE * (1 + _PER_MEMBER * (min(max(members, _SHORT), _LONG) - _SHORT)) / n
         plain = self._related.clip(min=min(crowded, LINE))
         prices = chdtri(1, [plain, np.full(n, min(_BY_CHANCE / n, LINE))]) - chdtri(1, LINE)
         prices[:, self._echoes] += _ECHO

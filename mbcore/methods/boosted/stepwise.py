@@ -39,8 +39,8 @@ class Stepwise:
         self._alone = screen.singles(evidence.empty).max(axis=0)
         self._large_alone = screen.large(evidence.empty)
         self._seen = {frozenset(terms)}
-        self._needed: dict[Part, float] = {}
-        """The Wald ratio that each part had when a refit last found it needed."""
+        self._needed: dict[tuple[Part, int], float] = {}
+        """The Wald ratio of each part, holding so many columns in, when a refit last kept it."""
         groups = evidence.groups
         self._inflation = 1 if groups is None else (np.bincount(groups) ** 2).sum() / len(groups)
         """The most by which groups can inflate a statistic."""
@@ -133,14 +133,16 @@ class Stepwise:
         while self.fit is not before:
             before, parts = self.fit, [*((term,) for term in self.fit.terms), *self._columns()]
             for part, ratio in self._weakest_first(parts, _SAFE * self._inflation):
-                if ratio and ratio > 0.9 * self._needed.get(part, np.inf):
+                rest = columns_of(term for term in before.terms if term not in part)
+                key = part, len(columns_of(part) - rest)
+                if ratio and ratio > 0.9 * self._needed.get(key, np.inf):
                     continue
                 small = self._without(part)
                 if self.evidence.margin(small, self.fit) <= 0:
                     self._seen.add(frozenset(small.terms))
                     self.fit = small
                     break
-                self._needed[part] = ratio
+                self._needed[key] = ratio
 
     def _exchange(self, shortlist: Shortlist) -> None:
         """Put one term in the place of a column's own, if it fits better for the price."""

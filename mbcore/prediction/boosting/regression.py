@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -75,18 +75,19 @@ class Regression:
             drifted = np.abs(weights - self._weights).sum() > _DRIFT * weights.sum()
             if drifted or sizes[-1] > sizes[-2] / 3:
                 self._sum(weights)
-            before = self.prediction
-            self.prediction, self.coefficients = self._step(residuals, self.train, self._products)
-            sizes.append((self._weights * self.train * (self.prediction - before) ** 2).sum())
+            before, weights = self.prediction, self._weights * self.train
+            moves = residuals / self._weights
+            self.prediction, self.coefficients = self._step(moves, weights, self._products)
+            sizes.append((weights * (self.prediction - before) ** 2).sum())
             if self.loss.quadratic or sizes[-1] < _SETTLED:
                 return
 
     def _step(
-        self, residuals: np.ndarray, train: np.ndarray | float, products: np.ndarray
+        self, moves: np.ndarray, weights: np.ndarray, products: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Fit each output by weighted least squares. Return the fits and the coefficients."""
+        """Fit each output, moved so, by weighted least squares. Return fits and coefficients."""
         progress.tick()
-        aims, weights = self.prediction + residuals / self._weights, self._weights * train
+        aims = self.prediction + moves
         sums = self._each_within(aims, weights) * weights @ self.matrix.T
         systems = zip(products + np.diag(self._ridge), sums, strict=True)
         coefficients = np.array([_solve(*system) for system in systems])
@@ -164,9 +165,12 @@ class Regression:
         return Regression(self.basis, self.loss, terms, penalties, self.train, self)
 
     def shrunk(self) -> Regression:
-        """Refit, shrinking each term of many coefficients as far as their spread suggests."""
+        return self.refit(self.terms, self.shrinkage(self.terms))
+
+    def shrinkage(self, terms: Collection[Term]) -> dict[Term, float]:
+        """Give each term of many coefficients the penalty that their spread suggests."""
         (residuals, weights), penalties = self.slopes, {}
-        for term in self._large:
+        for term in filter(is_large, terms):
             effects = (self.prediction - self.coefficients @ self.matrix) * weights + residuals
             sums, totals = (
                 np.array([np.bincount(self._codes(term), row) for row in x])
@@ -175,10 +179,10 @@ class Regression:
             sums -= totals * (sums.sum(axis=1) / totals.sum(axis=1))[:, None]
             penalties[term] = self._penalty(sums, totals)
         for term, span in self.spans.items():
-            if span.stop - span.start > 2:
+            if span.stop - span.start > 2 and term in terms:
                 totals = np.diagonal(self.curvature, axis1=1, axis2=2)[:, span]
                 penalties[term] = self._penalty(self.coefficients[:, span] * totals, totals)
-        return self.refit(self.terms, penalties)
+        return penalties
 
     def _penalty(self, sums: np.ndarray, totals: np.ndarray) -> float:
         """Return the noise over the variance of some effects, by the method of moments."""
@@ -186,13 +190,19 @@ class Regression:
         excess = (sums[seen] ** 2 / totals[seen]).sum() / self.noise - seen.sum()
         return max(float(totals.sum() / max(excess, 0.1 * seen.sum())), self.loss.penalty)
 
-    def on(self, train: np.ndarray) -> np.ndarray:
-        """Predict every row from those that `train` marks, by one Newton step from this fit."""
-        if self._large:
-            products = self.products(self.matrix, self._weights * train)
-        else:  # The rows left out are the fewer.
-            products = self._products - self.products(self.matrix, self._weights * (1 - train))
-        return self._step(self.slopes[0], train, products)[0]
+    def on(self, trains: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """Predict every row from each set of marked rows, by one Newton step from this fit."""
+        (residuals, weights), found = self.slopes, []
+        whole = self._products
+        if not (self.loss.quadratic or self._large):
+            whole = self.products(self.matrix, weights)
+        for train in trains:
+            if self._large:
+                products = self.products(self.matrix, weights * train)
+            else:  # The rows left out are the fewer.
+                products = whole - self.products(self.matrix, weights * (1 - train))
+            found.append(self._step(residuals / weights, weights * train, products)[0])
+        return found
 
 
 def _solve(matrix: np.ndarray, values: np.ndarray) -> np.ndarray:
