@@ -47,9 +47,7 @@ def effects(result: Result, features: Sequence[str] | None = None) -> dict[str, 
     dict of str to Effect
         For each feature, in the list's order.
     """
-    ci, features = result.problem.ci, result.features if features is None else features
-    if ci.encoding.test is not LIKELIHOOD_RATIO or result.kept:
-        ci = _tester(result, result.data)
+    ci, features = _tester(result, result.data), result.features if features is None else features
     encoding, known = ci.encoding, result.stand_ins
     target = encoding.variable(result.target)
     variables = {name: encoding.variable(name) for name in features}
@@ -112,7 +110,12 @@ def forward_gains(result: Result, members: Sequence[str], first: Sequence[str]) 
 def _tester(result: Result, data: Dataset) -> Tester:
     shaping = {key: result.settings[key] for key in ("alpha", "curves", "missing")}
     return make_tester(
-        data, test=LIKELIHOOD_RATIO.name, keep=data.roles.given, targets=[result.target], **shaping
+        data,
+        test=LIKELIHOOD_RATIO.name,
+        keep=data.roles.given,
+        targets=[result.target],
+        misfit=False,
+        **shaping,
     )
 
 
