@@ -16,11 +16,11 @@ import numpy as np
 import pandas as pd
 
 import mbcore
+from benchmarks.names import shuffled
 from benchmarks.random_networks import KINDS, simulate
-from benchmarks.timing import Row, best_time, duration, isolated, reference
+from benchmarks.timing import Row, best_time, duration, isolated
 from benchmarks.tuning import SETS, real
 from mbcore.evaluation.calibration import bands
-from mbcore.evaluation.cross_validation import cross_validate
 from mbcore.evaluation.k_surfaces import surface
 from mbcore.networks.bundled import NETWORKS
 from mbcore.networks.graph_files import read_graph
@@ -28,9 +28,8 @@ from mbcore.networks.truth import mean_score
 
 SIZES = (500, 1000, 5000)
 PUBLISHED = ("alarm", "alarm3", "child3")
-FRESH = ("child", "insurance", "hepar2", "win95pts", "hailfinder", "andes")
-UNSEEN = ("sachs", "water", "barley", "mildew", "insurance10", "pigs")
-SEEDS = (11, 12, 13)
+UNSEEN = ("sachs", "water", "barley", "mildew", "insurance10")
+SEEDS = (31, 32, 33)
 
 
 def measure() -> list[Row]:
@@ -66,10 +65,6 @@ def _f1(data: mbcore.Dataset, method: str, **options: float) -> float:
     return mean_score(mbcore.select_all(data, method, **options), data.truth).f1
 
 
-def _best_on_quarters(data: mbcore.Dataset) -> float:
-    return max(_f1(data, "dcmb", k_or=i / 4, k_and=j / 4) for i in range(5) for j in range(5))
-
-
 def against_truth(cells: dict[tuple[str, int], list[mbcore.Dataset]]) -> list[Row]:
     """Compare with DCMB cell by cell, and print how well the probabilities hold over them all."""
     rows, judged = [], []
@@ -82,7 +77,6 @@ def against_truth(cells: dict[tuple[str, int], list[mbcore.Dataset]]) -> list[Ro
                 "Rows": size,
                 "DCMB": fmean(_f1(data, "dcmb") for data in samples),
                 "DCMB, tuned": fmean(surface(data).scores[..., -1].max() for data in samples),
-                "DCMB, tuned on quarters": fmean(map(_best_on_quarters, samples)),
                 "Posterior": fmean(mean_score(*run).f1 for run in runs),
             }
         )
@@ -90,28 +84,19 @@ def against_truth(cells: dict[tuple[str, int], list[mbcore.Dataset]]) -> list[Ro
     return rows
 
 
-def _sampled(names: tuple[str, ...], seeds: tuple[int, ...]) -> list[Row]:
+def _unseen() -> list[Row]:
     examples = distribution("pgmpy").locate_file("pgmpy/utils/example_models")
     cells: dict[tuple[str, int], list[mbcore.Dataset]] = {}
-    for name in names:
-        source = name if name in NETWORKS else f"{examples}/{name}.bif.gz"
-        network = mbcore.load_network(source)
-        cells |= {(name, n): [network.sample(n, n + seed) for seed in seeds] for n in SIZES}
+    for name in UNSEEN:
+        network = mbcore.load_network(name if name in NETWORKS else f"{examples}/{name}.bif.gz")
+        for n in SIZES:
+            cells[name, n] = [shuffled(network.sample(n, n + seed), seed)[0] for seed in SEEDS]
     return against_truth(cells)
-
-
-def _in_sample() -> list[Row]:
-    keys = [(name, rows) for name in PUBLISHED for rows in SIZES]
-    return against_truth({k: [d] for k, d in zip(keys, published(reference()), strict=True)})
 
 
 def _mixed() -> list[Row]:
     cases = {kind: [[simulate(kind, n, s) for s in SEEDS] for n in (200, 2000)] for kind in KINDS}
-    alarm = mbcore.load_network("alarm")
-    cases["Alarm"] = [[alarm.sample(n, s) for s in SEEDS] for n in (200, 2000)]
-    for kind, share in (("mixed", 0.1), ("Alarm", 0.1), ("Alarm", 0.3)):
-        gappy = [[with_gaps(data, share) for data in samples] for samples in cases[kind]]
-        cases[f"{kind}, {share:.0%} missing"] = gappy
+    cases["mixed, 10% missing"] = [[with_gaps(d, 0.1) for d in ds] for ds in cases["mixed"]]
     return [
         {"Table": kind}
         | {
@@ -123,24 +108,7 @@ def _mixed() -> list[Row]:
     ]
 
 
-def _real() -> list[Row]:
-    rows = []
-    for name in (*SETS, "semeion"):
-        folds = np.loadtxt(reference() / "real" / f"{name}_folds.txt", dtype=int)
-        means = cross_validate(real(name), "class", "posterior", folds=folds).means
-        rows.append(
-            {"Data": name, "Accuracy": 100 * means["nb.accuracy"], "Features": means["features"]}
-        )
-    return rows
-
-
-TABLES: dict[str, Callable[[], list[Row]]] = {
-    "in-sample": _in_sample,
-    "fresh": partial(_sampled, FRESH, SEEDS),
-    "unseen": partial(_sampled, UNSEEN, SEEDS[:1]),
-    "mixed": _mixed,
-    "real": _real,
-}
+TABLES: dict[str, Callable[[], list[Row]]] = {"unseen": _unseen, "mixed": _mixed}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -24,7 +24,9 @@ _LEVELS = {
 }
 _CODES, _PAIR, _CURVED_PAIR, _TRIPLE, _CORNER = 0.001, 1e-4, 2e-5, 2e-6, 3e-7
 
-_FLOOR, _PER_MEMBER, _HIGHEST_FLOOR = 0.0007, 0.00015, 0.0015
+_LENIENCE = 0.7
+"""The regression nominates from this share of the floor up: trees may find more in a column."""
+_FLOOR, _PER_MEMBER, _HIGHEST_FLOOR = 0.0007, 0.0002, 0.002
 
 
 def floor(left: float, members: int) -> float:
@@ -77,9 +79,9 @@ class Evidence:
         return self._terms[term]
 
     def least(self, fit: Regression) -> float:
-        """Return the deviance that a column must remove, besides what chance would."""
+        """Return the deviance that a column must remove, beyond chance, to reach the judge."""
         left = fit.deviance / self.empty.deviance
-        return 0.7 * self.empty.deviance * floor(left, len(columns_of(fit.terms)))
+        return _LENIENCE * self.empty.deviance * floor(left, len(columns_of(fit.terms)))
 
     def margin(self, small: Regression, big: Regression) -> float:
         """Return the χ² by which the larger of two nested fits beats its price, if it does."""

@@ -10,7 +10,7 @@ from mbcore.methods.boosted.judge import Judge, Verdict
 from mbcore.methods.boosted.sample import draw
 from mbcore.methods.boosted.spouses import spouses_among
 from mbcore.methods.selection import Selection
-from mbcore.prediction.boosting.terms import columns_of
+from mbcore.prediction.boosting.terms import Term, columns_of
 from mbcore.trace import Kind, Place, Trace
 
 _MOST_NOMINATIONS = 3
@@ -38,8 +38,7 @@ def boosted(
     with trace.phase("Nominate"):
         members = sorted(judge.fitted - judge.kept)
         for x in members:
-            terms = [term for term in judge.fit.terms if x in columns_of([term])]
-            trace.decided(Kind.ADMIT, "boosted.regression", (x,), Place.MEMBER, **_shapes(x, terms))
+            _nominated(trace, x, judge.fit.terms)
     with trace.phase("Judge"):
         members = _prune(judge, members, members, trace)
     with trace.phase("Second look"):
@@ -113,7 +112,8 @@ def _record(trace: Trace, x: int, verdict: Verdict) -> None:
         trace.decided(Kind.DISCARD, "boosted.drop", (x,), Place.DISCARDED, verdict=verdict)
 
 
-def _shapes(x: int, terms: Sequence[tuple]) -> dict:
-    """Say in what shapes a column entered by itself, and with which others it was multiplied."""
-    own = [term[0].shape for term in terms if len(term) == 1]
-    return {"shapes": own, "other": sorted(columns_of(terms) - {x})}
+def _nominated(trace: Trace, x: int, terms: Sequence[Term]) -> None:
+    """Record in what shapes a column entered by itself, and with which others it was multiplied."""
+    own = [term for term in terms if x in columns_of([term])]
+    shapes, other = [t[0].shape for t in own if len(t) == 1], sorted(columns_of(own) - {x})
+    trace.decided(Kind.ADMIT, "boosted.regression", (x,), Place.MEMBER, shapes=shapes, other=other)

@@ -110,7 +110,7 @@ def _regression(
     """Fit the leading columns, and what they clearly miss. Return the columns' order too."""
     alone, columns = screen.singles(empty).max(axis=0), screen.columns
     order = np.argsort(-alone, kind="stable").tolist()
-    room = min(_MOST_TERMS, 1 + np.count_nonzero(empty.train) // 15)
+    room = min(_MOST_TERMS, 1 + int(np.sum(empty.train)) // 15)
     # To pick the best few of many would flatter them, so then each must stand out.
     leading = [j for j in order[:room] if len(order) <= room or alone[j] > -ndtri(0.2 / len(order))]
     terms = [plainest(j, columns[j]) for j in leading if len(columns[j].counts) > 1]

@@ -150,7 +150,7 @@ class Regression:
     def spare(self) -> float:
         """The rows that are left over the coefficients."""
         levels = sum(int(self._codes(term).max()) for term in self._large)
-        return max(np.count_nonzero(self.slopes[1][0]) - len(self.matrix) - levels, 1)
+        return max(int(np.count_nonzero(self.slopes[1][0])) - len(self.matrix) - levels, 1)
 
     @cached_property
     def noise(self) -> float:

@@ -49,7 +49,7 @@ class Screen:
     def _scores(self) -> np.ndarray:
         """The mean normal score in each bin."""
         sums = np.zeros(self._counts.shape)
-        for j in np.flatnonzero(self.numeric):
+        for j in np.flatnonzero(self.numeric).tolist():
             column = self.columns[j]
             sums[j] = np.bincount(column.bins, np.append(column.scores, 0)[column.codes], BINS)
         return sums / self._counts.clip(min=1)
@@ -148,7 +148,8 @@ class Screen:
             sums = (matrix[:a] * (residuals * matrix[a])[:, None]) @ matrix[:a].T
             spread = squares[:a] * (noise * squares[a]) @ squares[:a].T
             found = np.triu((sums**2).sum(axis=0) / (spread + _SMALL), 1)
-            best = max(best, (found.max(), a, *np.unravel_index(found.argmax(), found.shape)))
+            b, c = divmod(int(found.argmax()), a)
+            best = max(best, (float(found[b, c]), a, b, c))
         term = tuple(sorted(named[i] for i in best[1:]))
         return {term: float(surprise(np.array(best[0] * outputs), outputs))}
 

@@ -139,8 +139,8 @@ def _sum_level(bins: np.ndarray, pulls: np.ndarray, work: _Work, first: int) -> 
         light = left + (lighter >> (left + 1) & 1)
         heavy, parent = 2 * left + 1 - light, left // 2
         into, whole, less = sums[heavy * size :], sums[parent * size :], sums[light * size :]
-        for cell in range(size):
-            into[cell] = whole[cell] - less[cell]
+        for i in range(size):
+            into[i] = whole[i] - less[i]
     if first == 0:
         totals[0, 0], totals[0, 1] = work.sums[0, 0, :, 0].sum(), work.sums[0, 0, :, 1].sum()
 
