@@ -34,24 +34,30 @@ def available() -> int:
     return 1 if _sharing.get() else thread_limit()
 
 
-def in_turn(task: Callable[[A], T], items: Sequence[A], label: str) -> Iterator[T]:
-    """Yield the task's result for each item, reporting progress, and sharing if they are slow."""
-    done = 0
+def in_turn(
+    task: Callable[[A], T], items: Sequence[A], label: str, slow: bool = False
+) -> Iterator[T]:
+    """Yield the task's result for each item, reporting progress.
+
+    The items are shared once they prove slow, or from the start if they are known to be `slow`.
+    """
+    done, sharing = 0, slow and len(items) > 1 and available() > 1
     while done < len(items):
+        if sharing:
+            some = range(done, min(len(items), done + _AT_ONCE))
+            yield from _Shared(task, items, some, label).run()
+            done = some.stop
         due = time.perf_counter() + _PATIENCE
         for item in progress.steps(items, label, start=done):
             yield task(item)
             done, due = done + 1, due + _WORTH_SHARING
-            if time.perf_counter() > due and done < len(items) - 1 and available() > 1:
+            if sharing := time.perf_counter() > due and done < len(items) - 1 and available() > 1:
                 break
-        if some := range(done, min(len(items), done + _AT_ONCE)):
-            yield from _Shared(task, items, some, label).run()
-            done = some.stop
 
 
 def together(task: Callable[[A], T], items: Sequence[A]) -> list[T]:
     """Return the task's result for each item, on all available threads from the start."""
-    return _Shared(task, items, range(len(items)), None).run()
+    return _Shared(task, items, range(len(items)), None).run() if len(items) else []
 
 
 @cache

@@ -21,16 +21,17 @@ def test_tasks_run_side_by_side_and_results_keep_their_order():
     assert threads.together(task, range(6)) == [(x * x, 1) for x in range(6)]
 
 
-def test_slow_tasks_are_shared_and_reported():
+@pytest.mark.parametrize("known", [False, True])
+def test_slow_tasks_are_shared_and_reported(known):
     heard = []
 
     def task(x):
-        time.sleep(0.005)
+        time.sleep(0.001)
         return x, threading.current_thread()
 
     with progress.watching(lambda label, done: heard.append((label, done))):
-        results = list(threads.in_turn(task, range(40), "Working"))
-    assert [x for x, _ in results] == list(range(40))
+        results = list(threads.in_turn(task, range(140), "Working", known))
+    assert [x for x, _ in results] == list(range(140))
     assert len({thread for _, thread in results}) > 1
     assert {label for label, _ in heard} == {"Working"}
     assert heard == sorted(heard)

@@ -67,6 +67,8 @@ class Tester:
         """Whether threads help, which they do not where the walk is plain Python."""
         self.screens = statistic.bounds is not None and not kept
         """Whether there are `bounds`."""
+        self.slow = False
+        """Whether any search has been long, as the next ones then probably are."""
         self.weakly = weakref.proxy(self)
         """For searches. The memo holds them, so a strong link would keep a large table alive."""
         self._test_time = 50 + encoding.data.n_rows / 30
@@ -96,7 +98,9 @@ class Tester:
     def worth_sharing(self, pool_size: int, largest: int, n_candidates: int) -> bool:
         """Say whether a search is long enough to deal out to threads."""
         sets = math.comb(pool_size + 1, max(0, min(largest, pool_size // 2 + 1)))
-        return self.threaded and sets * n_candidates * self._test_time > _SHARING_TIME
+        long = self.threaded and sets * n_candidates * self._test_time > _SHARING_TIME
+        self.slow |= long
+        return long
 
     def outweighs_a_test(self, n_members: int) -> bool:
         """Say whether a candidate's round among so many members costs more than a lone test."""

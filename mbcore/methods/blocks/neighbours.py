@@ -123,7 +123,7 @@ class SearchFinder(Finder):
         self, ci: Tester, ask: Callable[[int], T], xs: Sequence[int], label: str
     ) -> Iterator[T]:
         if ci.threaded and not ci.all_targets:  # Otherwise most runs have been made already.
-            return threads.in_turn(ask, xs, label)
+            return threads.in_turn(ask, xs, label, ci.slow)
         return map(ask, progress.steps(xs, label))
 
     def _run(self, ci: Tester, target: int, trace: Trace) -> Neighbours:
