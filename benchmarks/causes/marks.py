@@ -14,7 +14,7 @@ from benchmarks.causes import peer
 from benchmarks.causes.graphs import SMALL, judged, random_network
 from benchmarks.timing import Row, duration
 
-SEEDS = range(1000, 1030)
+SEEDS = range(2000, 2030)
 """No setting was chosen on these."""
 LARGEST_ON_THE_ORACLE = 15
 """On more variables than this, causal-learn's oracle can take many minutes."""

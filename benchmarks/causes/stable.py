@@ -62,7 +62,7 @@ def _errors(seed: int, how: str) -> tuple[float, float, float, bool]:
     return error(ours), error(true), lasso, set(ours) == set(true)
 
 
-def measure(seeds: range = range(1000, 1060)) -> list[Row]:
+def measure(seeds: range = range(2000, 2060)) -> list[Row]:
     table: list[Row] = []
     for how in DISTURBANCES:
         ours, true, lasso, same = np.array([_errors(seed, how) for seed in seeds]).T

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from mbcore.api import Table, as_dataset
-from mbcore.data.dataset import Dataset, natural_key
+from mbcore.data.dataset import natural_key
 from mbcore.data.prepare import ARGUMENTS
 from mbcore.direction import environments
 from mbcore.direction.grounds import Grounds, grounds, notes
-from mbcore.direction.invariance import StableList, stable_list
 from mbcore.direction.marks import Marks
 from mbcore.direction.options import ROLES, SUBSAMPLES
 from mbcore.direction.surroundings import Surroundings
@@ -116,7 +115,7 @@ class Causes:
     Attributes:
         roles: Each member's role, from the causes down: "cause", "not an effect", "confounded",
             "unknown", "not a cause", "effect" or "spouse".
-        blanket: The members that the tests found. `roles` adds those that were kept.
+        blanket: The members that the tests found. `roles` adds the kept and the stable.
         marks: For each neighbour, the marks of its edge at itself and at the target: "tail",
             "arrow" or "circle".
         via: For each spouse, the members to which it is linked.
@@ -144,19 +143,17 @@ class Causes:
         self._drop_paths_back_in_time()
 
         self.blanket = [names[y] for y in around.blanket]
-        roles = dict.fromkeys([*self.blanket, *self.target_copies[:1], *keep], "unknown")
+        self.stability = environments.find_stable(around, environment) if environment else None
+        """The stable list, with the tests of what it leaves out."""
+        self.stable = None if self.stability is None else self.stability.features
+        roles = dict.fromkeys(
+            [*self.blanket, *(self.stable or ()), *self.target_copies[:1], *keep], "unknown"
+        )
         roles |= {name: _ROLE_OF[ends] for name, ends in self.marks.items()}
         roles |= dict.fromkeys(self.via, "spouse")
         roles.pop(environment or "", None)
         order = sorted(roles, key=lambda name: ([*ROLES].index(roles[name]), natural_key(name)))
         self.roles = {name: roles[name] for name in order}
-
-        self.stability: StableList | None = None
-        """The stable list, with the tests of what it leaves out."""
-        if environment:
-            members = [name for name in order if name in self.blanket]
-            self.stability = self._stable(self._in_environments, members, self.via)
-        self.stable = None if self.stability is None else self.stability.features
 
     def _drop_paths_back_in_time(self) -> None:
         """A target in no tier cannot have both a cause and an effect that is earlier than it."""
@@ -172,33 +169,13 @@ class Causes:
         found = self.problem.ci.encoding.copies(self.around.target)
         return [name for name in found if name != self.target]
 
-    @property
-    def _in_environments(self) -> Dataset:
-        data = self.problem.data
-        return data.take(~data.missing(str(self.environment)))
-
-    def _stable(
-        self, data: Dataset, members: Sequence[str], spouses: Collection[str]
-    ) -> StableList:
-        alpha = self.problem.ci.alpha
-        return stable_list(data, self.target, str(self.environment), members, spouses, alpha)
-
     @cached_property
     def left_out(self) -> list[environments.LeftOut]:
         """For each environment, the skill of four lists that were chosen and trained without it."""
-
-        def choose(data: Dataset) -> dict[str, list[str]]:
-            ci = self.problem.ci.refit(data)
-            if (x := ci.encoding.variable(self.target)) is None:
-                return {"stable": [], "blanket": []}
-            around, names = Surroundings(ci, x), ci.encoding.names
-            members, spouses = ([names[y] for y in ys] for ys in (around.blanket, around.spouses()))
-            return {"stable": self._stable(data, members, spouses).features, "blanket": members}
-
         if not self.environment:
             return []
-        data, seed = self._in_environments, self.settings["seed"]
-        return environments.leave_each_out(data, self.target, self.environment, choose, seed)
+        ci, seed = self.problem.ci, self.settings["seed"]
+        return environments.leave_each_out(ci, self.target, self.environment, seed)
 
     @cached_property
     def wrong(self) -> list[str]:

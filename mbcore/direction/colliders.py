@@ -20,7 +20,9 @@ from mbcore.prediction.folds import subsamples
 LARGEST_P = 0.2
 """Both edges are real, so one test must find dependence. With no other variable given, it may be
 this faint."""
-LEAD, LEAD_IF_GIVEN = 0.7, 2
+LEAST_P = 0.05
+"""Many sets are tried, so one with other variables in it must separate at least this clearly."""
+LEAD, LEAD_IF_GIVEN = 0.5, 1.5
 """By how much the separator's ln p must lead that of every set which says the opposite. A collider
 whose ends are independent only given others needs more: those may just stand in for it."""
 MOST_UNDONE, DOUBT = 0.5, 3
@@ -79,7 +81,7 @@ def _is_clear(around: Surroundings, found: Comparison, opposed: float) -> bool:
     (a, *_, middle, b), given = found.path, found.separator
     lead = found.separated.log_p - opposed
     needed = LEAD_IF_GIVEN if found.collides and given else LEAD
-    if lead < needed:
+    if lead < needed or ({*given} - {middle} and found.separated.p < LEAST_P):
         return False
     beside = (around.adjacent[a] | around.adjacent[b]) - {middle, *given}
     undone = sum(around.ci.outcome(a, b, (*given, z)) is Outcome.DEPENDENT for z in beside)
@@ -96,7 +98,8 @@ def _separators(around: Surroundings, path: Path) -> list[tuple[int, ...]]:
     for end, other in ((a, b), (b, a)):
         pool = sorted({*around.run(end).members}.union(*known) - {middle, other})
         search = around.ci.search(end, ())
-        for forced in ((), (middle,)):
+        own = around.run(end).separator(other)
+        for forced in ((), (middle,)) if own is None else [() if middle in own else (middle,)]:
             if search.separate([other], within=pool, forced=forced):
                 found.add(tuple(sorted(search.deciding_set(other))))
     return sorted(found)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,11 +12,15 @@ from mbcore import progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.prepare import prepare
 from mbcore.direction import models
+from mbcore.direction.invariance import StableList, stable_list
+from mbcore.direction.surroundings import Surroundings
 from mbcore.errors import InputError
+from mbcore.independence.tester import Tester
 
 MOST_ENVIRONMENTS, FEWEST_ROWS = 100, 10
 MOST_LEFT_OUT = 12
 """Only this many environments, the largest, are left out in turn."""
+_ROUNDS, _MOST_ADDED = 3, 6
 
 
 class LeftOut(NamedTuple):
@@ -68,14 +72,30 @@ def is_a_series(data: Dataset, target: str, environment: str, **roles: Any) -> b
     return "time" in prepare(largest, target, keep=[environment], **roles).roles.stated
 
 
-def leave_each_out(
-    data: Dataset,
-    target: str,
-    environment: str,
-    choose: Callable[[Dataset], dict[str, list[str]]],
-    seed: int = 0,
-) -> list[LeftOut]:
-    """Score the lists of `choose`, the lasso's and all features on each environment in turn."""
+def find_stable(around: Surroundings, environment: str) -> StableList:
+    """Choose from the blanket, and from what tells about the target once the unstable is gone.
+
+    In theory the blanket is enough, but in a sample a strong effect can drown a weak cause.
+    """
+    encoding, names = around.ci.encoding, around.ci.encoding.names
+    data = encoding.data.take(~encoding.data.missing(environment))
+    members, spouses = ([names[x] for x in xs] for xs in (around.blanket, around.spouses()))
+    for _ in range(_ROUNDS):
+        found = stable_list(
+            data, names[around.target], environment, members, spouses, around.ci.alpha
+        )
+        if not (found.passed and found.unstable):
+            break
+        telling = (names[x] for x in around.telling([*map(names.index, found.features)]))
+        if not (more := [name for name in telling if name not in members][:_MOST_ADDED]):
+            break
+        members = [*members, *more]
+    return found
+
+
+def leave_each_out(ci: Tester, target: str, environment: str, seed: int = 0) -> list[LeftOut]:
+    """Score the stable list, the blanket, the lasso's and all features on each environment."""
+    data = ci.encoding.data.take(~ci.encoding.data.missing(environment))
     codes, every = data.column(environment), models.features(data, target, but=environment)
     labels, sizes = data.levels[data.slot[data.position(environment)]], np.bincount(codes)
     largest = [code for code in np.argsort(-sizes, kind="stable") if sizes[code] >= FEWEST_ROWS]
@@ -83,14 +103,22 @@ def leave_each_out(
     for code in progress.steps(sorted(largest[:MOST_LEFT_OUT]), "Leaving each environment out"):
         train, test = np.flatnonzero(codes != code), np.flatnonzero(codes == code)
         others = data.take(train)
-        lists = choose(others) | {"lasso": models.lasso_choice(others, target, every, seed)}
-        lists["all"] = every
+        lists = _causal_lists(ci.refit(others), target, environment)
+        lists |= {"lasso": models.lasso_choice(others, target, every, seed), "all": every}
         design = models.Design(data.take(np.append(train, test)), target, every, len(train))
         losses = {key: _loss(design, names, len(train)) for key, names in lists.items()}
         guess = _loss(design, [], len(train))
         skill = {key: 1 - loss / guess if guess else 0.0 for key, loss in losses.items()}
         found.append(LeftOut(str(labels[code]), len(test), lists, skill))
     return found
+
+
+def _causal_lists(ci: Tester, target: str, environment: str) -> dict[str, list[str]]:
+    if (x := ci.encoding.variable(target)) is None:
+        return {"stable": [], "blanket": []}
+    around = Surroundings(ci, x)
+    blanket = [ci.encoding.names[y] for y in around.blanket]
+    return {"stable": find_stable(around, environment).features, "blanket": blanket}
 
 
 def _loss(design: models.Design, names: Sequence[str], n_train: int) -> float:

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.special import chdtrc, chdtri
 
 from mbcore import progress
-from mbcore.data.dataset import Dataset
+from mbcore.data.dataset import Dataset, natural_key
 from mbcore.direction import models
 from mbcore.prediction.folds import cases, subsamples
 
@@ -87,7 +87,7 @@ def stable_list(
     else:
         chosen = best if best == whole else _without_idle(fits, best, level, alpha)
     dropped = {name: fits[chosen | {name}].log_p for name in members if name not in chosen}
-    kept = [name for name in members if name in chosen]
+    kept = sorted(chosen, key=natural_key)
     unstable = [name for name in dropped if name in changing]
     return StableList(kept, best is not None, dropped, unstable, fits[chosen].log_p)
 

@@ -103,7 +103,8 @@ class Surroundings:
                 if ci.outcome(target, y, (*given, child)) is Outcome.DEPENDENT:
                     self._through[y] = (*given, child)
         members = {*near, *own.members, *self._through}
-        self._grow(members)
+        while more := self.telling(members):
+            members.add(more[0])
 
         required, strict = self._required.get(target, set()), math.log(ci.alpha / _STRICTER)
         sure = required | {x for x in near - required if own.search.log_p(x) <= strict}
@@ -118,13 +119,10 @@ class Surroundings:
                 self._cut[frozenset((target, x))] = search.deciding_set(x)
         return sorted(members)
 
-    def _grow(self, members: set[int]) -> None:
-        """Add, strongest first, what depends on the target given all the members."""
+    def telling(self, given: Collection[int]) -> list[int]:
+        """List, strongest first, the variables that surely depend on the target given some."""
         level = math.log(self.ci.alpha / max(_STRICTER, self.ci.n_variables))
-        while True:
-            search = self.ci.search(self.target)
-            search.close(members)
-            search.separate(given=sorted(members))
-            if (best := search.pop_strongest()) is None or search.admitted[best] > level:
-                return
-            members.add(best)
+        search = self.ci.search(self.target)
+        search.close(given)
+        search.separate(given=sorted(given))
+        return [x for x in search.dependent() if search.log_p(x) <= level]

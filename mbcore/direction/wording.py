@@ -62,7 +62,8 @@ def against_the_truth(found: Causes) -> str:
 def stable_list(found: Causes) -> str:
     """Say what the stable list holds and what it leaves out."""
     assert found.stability is not None
-    stable, _, _, unstable, _ = found.stability
+    stable = found.stability.features
+    unstable = [name for name in found.stability.unstable if name in found.blanket]
     said = (
         f"The stable list is {names(stable, most=12)}." if stable else "The stable list is empty."
     )
@@ -73,7 +74,7 @@ def stable_list(found: Causes) -> str:
         )
     if not found.stability.passed:
         said += " No list holds exactly everywhere; this one would lose least to a stronger shift."
-    elif len(stable) == len(found.blanket) > 0:
+    elif stable and not found.stability.dropped:
         said += " That is the whole blanket: nothing in it is disturbed."
     return said
 
