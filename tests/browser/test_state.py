@@ -27,10 +27,10 @@ def travel(app, way):
     app.rest()
 
 
-def give(app, place, name):
+def give(app, name):
     with app.answering():
         file = {"name": name, "mimeType": "text/plain", "buffer": FILES[name]}
-        place.locator("input[type=file]").set_input_files(file)
+        app.main.locator("input[type=file]").set_input_files(file)
 
 
 def test_a_short_random_walk_breaks_no_rule(visitor):
@@ -115,13 +115,13 @@ def test_giving_up_on_a_bad_file_leaves_the_editor_as_it_was(app):
 
 def test_a_reload_asks_for_the_true_graph_as_well(app):
     app.open("Data", tab="True graph").upload("asia.csv", FILES["asia.csv"])
-    give(app, app.main, files.TRUTH)
+    give(app, files.TRUTH)
     link = app.params
 
     travel(app, "reload")
     expect(app.main).to_contain_text(re.compile("asia.csv.*asia-edges.txt"))
-    give(app, app.sidebar, "asia.csv")
-    give(app, app.main, files.TRUTH)
+    give(app, "asia.csv")
+    give(app, files.TRUTH)
 
     expect(app.main).to_contain_text("8 variables and 8 edges")
     assert app.params == link

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import mbcore
 from mbcore.evaluation import k_surfaces
 from mbcore.view.charts.k_surfaces import findings
+from tests.browser import phone
 
 LINK = {"data": "alarm", "rows": 500, "seed": 0, "target": "INTUBATION"}
 ALARM = mbcore.load_network("alarm")
@@ -103,3 +104,20 @@ def test_a_wide_map_grows_and_stop_keeps_what_is_done(app):
     expect(app.page.locator(".st-key-k-map")).to_contain_text("not yet known")
     assert drawn(app) and all(name.startswith("<b>") for name in drawn(app))
     assert not app.page.locator(".mb-cuts b").count()
+
+
+def test_on_a_phone_a_tap_picks_a_cell_and_a_swipe_moves_nothing(visitor):
+    app = visitor(**phone.TOUCH)
+    app.page.set_viewport_size(phone.SCREEN)
+    app.open("Tune", seed=64, k_or=0, k_and=0)
+    box = app.page.locator(".st-key-k-map .nsewdrag").bounding_box()
+    with app.answering():
+        app.page.touchscreen.tap(box["x"] + box["width"] - 9, box["y"] + 9)
+    assert (app.params["k_or"], app.params["k_and"]) == ("1.0", "1.0")
+
+    track = app.main.get_by_test_id("stSlider").first.get_by_role("group")
+    track.scroll_into_view_if_needed()
+    box = track.bounding_box()
+    phone.swipe(app.page, box["x"] + 30, box["y"] + box["height"] / 2, 60)
+    app.rest()
+    assert track.bounding_box()["y"] > box["y"] and track.locator("input").input_value() == "4"

@@ -217,7 +217,7 @@ def _failed_upload() -> None:
 
 
 def _ask_for(missing: Mapping[str, File]) -> None:
-    """Name each file that the link was made with, and say where it goes."""
+    """Name each file that the link was made with, and take the first."""
     kinds = {
         "file": "table" if state.settings().data == TABLE else "network",
         "truth": "true graph",
@@ -227,16 +227,17 @@ def _ask_for(missing: Mapping[str, File]) -> None:
         f"the {kinds[setting]} {text.name(file.name)}" if file.name else f"the {kinds[setting]}"
         for setting, file in missing.items()
     ]
-    where = "in the sidebar" if "file" in missing else "below"
     st.info(
-        f"A link holds the settings, never a file. Upload {needed[0]} {where}"
-        f"{''.join(f', then {other}' for other in needed[1:])}, and all will be as it was. "
-        "A copy with the same contents will do.",
+        f"A link holds the settings, never a file. Upload {', then '.join(needed)}, and all will "
+        "be as it was. A copy with the same contents will do.",
         icon=":material/upload_file:",
     )
     if "file" in missing:
+        take = partial(state.attempt, switching.receive, state.settings().data)
+        controls.uploader(f"The {kinds['file']}", take, width=420)
         st.button("Start afresh", on_click=state.put, args=(OPENING,))
     else:
-        attach = partial(state.attempt, switching.attach_truth)
-        controls.uploader("The true graph", attach, width=420)
+        controls.uploader(
+            "The true graph", partial(state.attempt, switching.attach_truth), width=420
+        )
         st.button("Go on without it", on_click=state.change, kwargs={"truth": None})

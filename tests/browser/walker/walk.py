@@ -216,14 +216,11 @@ class Walker:
 
     def _upload(self, element, control):
         now = self.screen.settings
-        if not control["sidebar"]:
-            good = (
-                files.KNOWLEDGE
-                if self.screen.page == "Causes" and self.screen.method
-                else files.TRUTH
-            )
-        elif "was made with an uploaded" in self.screen.heading:
+        if re.search("made with an uploaded (table|network)", self.screen.heading):
             good = now.file.name
+        elif not control["sidebar"]:
+            on_causes = self.screen.page == "Causes" and self.screen.method
+            good = files.KNOWLEDGE if on_causes else files.TRUTH
         elif self.asked == "network" or now.data == "bif":
             good = files.NETWORK
         else:
