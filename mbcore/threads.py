@@ -81,13 +81,13 @@ class _Shared(Generic[A, T]):
 
     def run(self) -> list[T]:
         spare = min(available(), len(self._some)) - 1
-        assist = charged(lambda watcher: Context().run(self._work, watcher))
+        assist = charged(self._work_apart)
         futures = [
             _helpers(os.getpid(), thread_limit() - 1).submit(assist, self._follow)
             for _ in range(spare)
         ]
         try:
-            Context().run(self._work, self._relay)
+            self._work_apart(self._relay)
             futures = [future for future in futures if not future.cancel()]
             while wait(futures, timeout=0.03).not_done:
                 self._relay(None, None)
@@ -97,6 +97,10 @@ class _Shared(Generic[A, T]):
         for future in futures:
             future.result()
         return [self._results[i] for i in self._some]
+
+    def _work_apart(self, watcher: progress.Watcher) -> None:
+        """Work where `watcher` is the only one."""
+        Context().run(self._work, watcher)
 
     def _work(self, watcher: progress.Watcher) -> None:
         _sharing.set(True)

@@ -141,7 +141,7 @@ def measure_g2(
         elif way == _BY_ROWS:
             count(columns, cells, x, 0, cells.start[strata], False)
         statistic[i], df[i] = _test(table, x, strata, way == _BY_BITS, enough[i], needed)
-    return np.int64((each * k + passed * n * (3 + len(xs) * widest / 16)) / _CYCLES_PER_NANOSECOND)
+    return int((each * k + passed * n * (3 + len(xs) * widest / 16)) / _CYCLES_PER_NANOSECOND)
 
 
 @part

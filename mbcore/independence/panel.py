@@ -7,7 +7,7 @@ and each *strip* of 64 is stored for all rows before the next.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -199,11 +199,11 @@ def _add_strip(of_row: np.ndarray, panel: Panel, sizes: np.ndarray, level: int, 
     for i in range(len(sizes) * _STRIP):
         small[i] = 0
     for row in range(len(of_row)):
-        cell = min(np.uint32(of_row[row]), np.uint32(len(sizes) - 1))
-        add_bits(small, cell * _STRIP, words[row])
-        sizes[cell] += 1
-        if rarely(sizes[cell] % _CARRY == 0):
-            _carry(panel, cell, cell * width + level, sizes[cell] > _CARRY)
+        at: Any = min(np.uint32(of_row[row]), np.uint32(len(sizes) - 1))
+        add_bits(small, at * _STRIP, words[row])
+        sizes[at] += 1
+        if rarely(sizes[at] % _CARRY == 0):
+            _carry(panel, at, at * width + level, sizes[at] > _CARRY)
     for cell in range(len(sizes)):
         _carry(panel, cell, cell * width + level, sizes[cell] >= _CARRY)
 

@@ -17,7 +17,7 @@ from mbcore.independence.walk import (
     Scratch,
     Workspace,
 )
-from mbcore.kernels import direct, kernel
+from mbcore.kernels import direct, kernel, part
 
 _TABLED = 256
 
@@ -42,6 +42,12 @@ class Shortlists:
         return space.active[: self._discard(space.scratch, bounds, target, *state, self._by_df)]
 
 
+@part
+def _kind(bounds: np.ndarray, x: int) -> Any:
+    """Return the degrees of freedom, or 0 if they are unknown or too many to tabulate."""
+    return np.uint32(bounds[2, x]) * np.uint32(bounds[2, x] < _TABLED)
+
+
 @kernel
 def _contenders(bounds: np.ndarray, status: Any, best: np.ndarray, found: Any) -> int:
     """Statistics with equal degrees of freedom can be compared, so each kind has its own best."""
@@ -49,14 +55,14 @@ def _contenders(bounds: np.ndarray, status: Any, best: np.ndarray, found: Any) -
     for df in range(_TABLED):
         best[df] = -math.inf
     for x in range(len(status)):
-        df = min(np.uint32(bounds[2, x]), _TABLED) % _TABLED
+        df = _kind(bounds, x)
         if high[x] >= best[df] and status[x] == UNTESTED:
             best[df], found[k] = max(best[df], low[x] if df else -math.inf), x
             k += 1
     kept = 0
     for i in range(k):
         x = found[kept] = found[i]
-        df = min(np.uint32(bounds[2, x]), _TABLED) % _TABLED
+        df = _kind(bounds, x)
         kept += high[x] >= best[df]
     return kept
 
@@ -75,8 +81,8 @@ def _discard(
         dependent_above[df] = math.inf
     k = 0
     for x in range(len(status)):
-        high, df = float(bounds[1, x]), np.uint32(bounds[2, x])
-        if status[x] != UNTESTED or not 0 < df < _TABLED or high >= dependent_above[df]:
+        high, df = float(bounds[1, x]), _kind(bounds, x)
+        if status[x] != UNTESTED or df == 0 or high >= dependent_above[df]:
             continue
         if high > s.independent_below[df]:
             if chi2_log_p(high, df) <= s.log_alpha:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from mbcore.independence.search import Search
 from mbcore.independence.walk import COUNTED, DEPENDENT, MEMBER, SEPARATED
 
@@ -37,7 +39,9 @@ class Recheck(Search):
 
     def __init__(self, ci: Tester, target: int, watched: int, trusted: Collection[int]) -> None:
         super().__init__(ci, target, None)
-        self._watched, self._bounds = watched, None
+        self._watched = watched
+        self._bounds: np.ndarray | None = None
+        """Those of the marginal tests, while most of these are put off."""
         self._trusted = trusted if len(trusted) >= _FEWEST_TRUSTED else ()
 
     def _ask_open(self, query: tuple, also: Sequence[int], flags: int) -> Sequence[int]:

@@ -75,7 +75,7 @@ def direct(compiled: Any, *example: Any) -> Kernel:
     return compiled.entries[key]
 
 
-def _fingerprint(value: Any) -> Hashable:
+def _fingerprint(value: Any) -> Any:
     """Tell types apart as numba does, and also the buffers for which it takes the slow way."""
     try:
         return _dispatcher.compute_fingerprint(value)

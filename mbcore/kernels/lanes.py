@@ -138,7 +138,7 @@ def log(values: Lanes) -> Lanes:
 
 def _add_bits(_: Any, sums: Any, at: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        into = _pointer(context, builder, sums, *args[:2], 64)
+        into = _pointer(context, builder, sums, args[0], args[1], 64)
         old, octets = builder.load(into, align=1), ir.VectorType(ir.IntType(8), 8)
         # Each byte goes to eight lanes, which pick out their own bits: any processor can do that.
         word = builder.bitcast(args[2], octets)

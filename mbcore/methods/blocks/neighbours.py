@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pkgutil import resolve_name
 from types import FunctionType
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from mbcore import progress, threads
 from mbcore.independence.search import Search
@@ -48,8 +48,9 @@ class Finder:
     It is called as `find(ci, target, trace)`. Equal blocks share their runs.
     """
 
-    def __init__(self, block: Callable[..., Neighbours]) -> None:
-        self.block, self.__doc__ = block, block.__doc__
+    def __init__(self, block: Any) -> None:
+        self.block: Callable[..., Neighbours] = block
+        self.__doc__ = block.__doc__
 
     def __reduce__(self) -> str | tuple:
         """Pickle a decorated function by its name, which now stands for the finder."""
