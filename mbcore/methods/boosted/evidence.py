@@ -26,7 +26,7 @@ _CODES, _PAIR, _CURVED_PAIR, _TRIPLE, _CORNER = 0.001, 1e-4, 2e-5, 2e-6, 3e-7
 
 _LENIENCE = 0.7
 """The regression nominates from this share of the floor up: trees may find more in a column."""
-_FLOOR, _PER_MEMBER, _HIGHEST_FLOOR = 0.0007, 0.0002, 0.002
+_FLOOR, _PER_MEMBER, _HIGHEST_FLOOR = 0.0007, 0.00015, 0.0015
 
 
 def floor(left: float, members: int) -> float:

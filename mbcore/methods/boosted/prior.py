@@ -19,8 +19,10 @@ LINE = 0.01
 """The p-value that a plain trend must beat, in a column that is already in."""
 _BY_CHANCE = 0.07
 """About how many useless columns may enter an empty list, however many there are."""
-_PER_MEMBER, _SHORT, _LONG = 0.65, 2, 10
+_PER_MEMBER, _SHORT, _LONG = 0.8, 2, 10
 """Each member adds this share to that, from a short list up to a long one."""
+_HINT = 2.5
+"""But only for columns with this much surprise on their own."""
 _RELATED_BY_CHANCE = 0.3
 """Likewise among the columns that are tied to the target in their own way."""
 _EASIEST = 0.04
@@ -41,13 +43,14 @@ class Prior:
         shares = 1 / np.arange(2, len(related) + 2)
         self._related = np.zeros(len(screen.columns))
         self._related[related] = np.minimum(_RELATED_BY_CHANCE * shares / shares.sum(), _EASIEST)
+        self._hinted = screen.singles(empty).max(axis=0) > _HINT
         self._echoes = [j for j in left if left[j] < _EXPLAINED]
 
     def prices(self, members: int) -> np.ndarray:
         """Return the χ² that each column must gain: with a plain term of its own, and without."""
         n = len(self._related)
-        crowded = _BY_CHANCE * (1 + _PER_MEMBER * (min(max(members, _SHORT), _LONG) - _SHORT)) / n
-        plain = self._related.clip(min=min(crowded, LINE))
+        crowd = 1 + _PER_MEMBER * (min(max(members, _SHORT), _LONG) - _SHORT) * self._hinted
+        plain = np.maximum(self._related, np.minimum(_BY_CHANCE * crowd / n, LINE))
         prices = chdtri(1, [plain, np.full(n, min(_BY_CHANCE / n, LINE))]) - chdtri(1, LINE)
         prices[:, self._echoes] += _ECHO
         prices[:, list(self.kept)] = 0

@@ -8,7 +8,7 @@ _STEPS = listing(
     """
 fit T stepwise on lines, curves and products:
   nominate each X that the fit uses  # boosted.regression
-for each nominee X, weakest first:
+for each nominee X:
   predict held-out rows with and without X
   if the loss barely rises: drop X  # boosted.drop
   else X stays  # boosted.keep
