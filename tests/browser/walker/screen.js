@@ -64,6 +64,7 @@
     alerts: texts('[data-testid="stAlert"]'),
     crashes: texts('[data-testid="stException"]'),
     dialog: all('[data-testid="stDialog"]').length > 0,
+    full: Boolean(document.fullscreenElement),
     members: listed.length ? listed : drawn && [...drawn].map((node) => node.textContent),
   };
 }

@@ -97,13 +97,15 @@ class Walker:
             if action != "reload" and self.rng.random() < 0.12:
                 action, detail = f"hurried {action}", f"{detail}, then {self._hurry()}"
         except Error as error:  # The control was covered, or went away.
-            action, detail = "missed", error.message.partition("\n")[0]
+            action, detail = "missed", " ".join(error.message.split())[-300:]
         stopped = self.app.rest(stop=self.rng.choice([1, 6]))
         after = self.screen = Screen(self.page)
         self.counts.update([action.split()[0], f"on {before.page}", *["Stop"] * stopped])
         self.log.append(f"{action} [{detail}]{' and Stop' * stopped} -> {after.address}")
         breaches = [*after.crashes, *self.app.errors, *after.ignored]
         self.app.errors.clear()
+        if sum(entry.startswith("missed") for entry in self.log[-4:]) == 3 and action == "missed":
+            breaches.append("the controls cannot be reached")
         # A change that was stopped, or is asked for again, ends with a later action.
         if action.split()[0] not in ("back", "forward", "hurried", "missed") and not before.stopped:
             breaches += rules.only_what_was_touched(action, before, after)
@@ -115,6 +117,9 @@ class Walker:
     def _act(self, screen):
         if screen.dialog:
             self.page.keyboard.press("Escape")
+            return "opener closed", ""
+        if screen.full:
+            self.page.evaluate("document.exitFullscreen()")
             return "opener closed", ""
         usable = [control for control in screen.controls if control["enabled"]]
         if floating := [control for control in usable if control["floating"]]:
