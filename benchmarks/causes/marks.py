@@ -14,8 +14,8 @@ from benchmarks.causes import peer
 from benchmarks.causes.graphs import SMALL, judged, random_network
 from benchmarks.timing import Row, duration
 
-SEEDS = range(2000, 2030)
-"""No setting was chosen on these."""
+SEEDS = range(2000, 2100)
+"""No setting was chosen on these. Slower comparisons take only the first few."""
 LARGEST_ON_THE_ORACLE = 15
 """On more variables than this, causal-learn's oracle can take many minutes."""
 
@@ -75,7 +75,7 @@ def _row(title: str, ours: Counter[str], theirs: Counter[str]) -> Row:
 
 
 def measure() -> list[Row]:
-    rows = [on_the_oracle()]
+    rows = [on_the_oracle(SEEDS[:30])]
     for kind, test in (("linear", "fisherz"), ("discrete", "gsq")):
         rows += [on_samples(kind, test, SMALL), on_samples(kind, test, range(30, 41), SEEDS[:10])]
     return rows

@@ -105,8 +105,8 @@ def causes_of(result: Result, environment: str | None = None) -> Causes:
     source = result.problem.source
     keep = [name for name in result.features if name in source.names and name != environment]
     found = result.data.roles.found  # They are looked for afresh, beside the environment.
-    settings = {k: v for k, v in result.problem.settings.items() if k not in found} | {"keep": keep}
-    return find_causes(source, result.target, environment=environment, **settings)
+    settings: dict[str, Any] = {k: v for k, v in result.problem.settings.items() if k not in found}
+    return find_causes(source, result.target, environment=environment, **settings | {"keep": keep})
 
 
 class Causes:
@@ -131,12 +131,12 @@ class Causes:
         subsamples: int,
     ) -> None:
         self.problem, self.target, self.environment = problem, target, environment
-        self.settings = problem.settings | {"keep": list(keep), "subsamples": subsamples}
-        self.settings |= {"environment": environment}
+        own = {"keep": list(keep), "subsamples": subsamples, "environment": environment}
+        self.settings: dict[str, Any] = {**problem.settings, **own}
         """Keyword arguments with which `find_causes` repeats this."""
         x, names = problem.variable(target), problem.ci.encoding.names
         self.around = around = Surroundings(problem.ci, x)
-        self.orientation = Marks(around, subsamples, problem.settings["seed"])
+        self.orientation = Marks(around, subsamples, self.settings["seed"])
         mark = self.orientation.graph.mark
         self.marks = {names[y]: (mark(x, y), mark(y, x)) for y in around.neighbours}
         self.via = {names[y]: [names[z] for z in zs] for y, zs in around.spouses().items()}

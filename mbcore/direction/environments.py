@@ -44,7 +44,7 @@ def candidates(data: Dataset) -> list[str]:
 
 def _fit(values: np.ndarray) -> bool:
     sizes = np.unique(values, return_counts=True)[1]
-    return len(sizes) <= MOST_ENVIRONMENTS and np.count_nonzero(sizes >= FEWEST_ROWS) > 1
+    return bool(len(sizes) <= MOST_ENVIRONMENTS and np.count_nonzero(sizes >= FEWEST_ROWS) > 1)
 
 
 def with_environment(data: Dataset, target: str, environment: str) -> Dataset:

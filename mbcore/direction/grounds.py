@@ -124,7 +124,7 @@ class _Teller:
             )
             steps.append(Step(sentence, [self._test(x, target, given)]))
         if x in self.around.blanket:
-            given = self.around.admitted_given(x)
+            given = tuple(self.around.admitted_given(x))
             steps.append(
                 Step("Yet other members make the two dependent.", [self._test(x, target, given)])
             )
@@ -188,6 +188,10 @@ class _Teller:
     def _compared(self, comparison: Comparison) -> list[str]:
         a, b = comparison.path[0], comparison.path[-1]
         tests = [self._test(a, b, given) for given in (comparison.separator, comparison.switched)]
+        if comparison.joined.outcome is not Outcome.DEPENDENT:
+            tests.append(
+                "Faint evidence: neither test finds dependence, but the second comes nearer."
+            )
         if repeats := comparison.repeats:
             tests.append(f"The same in {sum(repeats)} of {len(repeats)} subsamples.")
         return tests

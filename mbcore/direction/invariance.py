@@ -178,7 +178,7 @@ class _Fits(dict[Features, Fit]):
         weighted = terms * np.reshape(variance, (-1, 1))
         parts = [(terms[r].T @ residuals[r], terms[r].T @ weighted[r]) for r in self._rows]
         each = np.sum([_explained(*part) for part in parts], axis=0)
-        statistic, df = each - _explained(*map(sum, zip(*parts, strict=True)))
+        statistic, df = each - _explained(terms.T @ residuals, terms.T @ weighted)
         return max(0.0, statistic) / self._design_effect(residuals), max(1, round(df))
 
     def _design_effect(self, residuals: np.ndarray) -> float:
