@@ -234,9 +234,12 @@ class Dataset:
         )
 
     def joined(self, other: Dataset) -> Dataset:
-        """Return this table with the few columns of another, of the same rows, after its own."""
-        names, order = self.names + other.names, self.order.tolist()
-        for i in range(len(self.names), len(names)):
+        """Return this table with the columns of another, of the same rows, after its own."""
+        names = self.names + other.names
+        few, order = sorted(
+            [self.order.tolist(), (other.order + len(self.names)).tolist()], key=len
+        )
+        for i in few:
             bisect.insort(order, i, key=lambda j: natural_key(names[j]))
         shift = np.where(other.numeric, len(self.numbers), len(self.codes))
         return replace(

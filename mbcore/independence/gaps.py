@@ -5,6 +5,7 @@ independent of everything. A test that has lost all but one level of a variable,
 rows of a common level, can therefore find dependence, but not independence.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,12 +37,22 @@ def find_gaps(columns: Columns) -> Gaps:
     widest = int(levels.max(initial=0))
     missing, spare = np.zeros((2, len(levels)))
     if not columns.complete.all():
-        for run, counts in level_counts(codes, np.arange(len(levels)), widest):
+        for run, counts in _level_counts(columns, widest):
             present = counts.sum(axis=1)
             rarest = np.where(counts >= _COMMON, counts, np.inf).min(axis=1)
             missing[run] = codes.shape[1] - present
             spare[run] = np.minimum((1 - _HIDDEN) * rarest, present - counts.max(axis=1) - 1)
     return Gaps(codes, levels, missing, spare.clip(0), np.empty((2, widest), np.int64))
+
+
+def _level_counts(columns: Columns, widest: int) -> Iterable[tuple[np.ndarray, np.ndarray]]:
+    """Do what `level_counts` does, from the bit rows if every column has them."""
+    everyone, level = np.arange(len(columns.levels)), np.arange(widest)
+    if not columns.first.all():
+        return level_counts(columns.codes, everyone, widest)
+    sizes = np.bitwise_count(columns.bits).sum(axis=1, dtype=np.intp)
+    used = level < columns.levels[:, None]
+    return [(everyone, sizes[(columns.first[:, None] + level) * used] * used)]
 
 
 @part

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mbcore.data.dataset import Dataset, natural_order
+from mbcore.data.dataset import MISSING, Dataset
 from mbcore.independence.encoding import with_ticks
 from mbcore.independence.tester import Tester
 
@@ -25,14 +25,14 @@ def telling_gaps(data: Dataset, target: str, tester: Callable[[Dataset], Tester]
     if not gappy or target not in data.names or target in data.left_out:
         return []
     stem = "?" * (1 + max(map(len, data.names)))  # No column has so long a name.
-    flags = {stem + name: name for name in sorted(gappy)}
+    flags = {stem + name: name for i in data.order.tolist() if (name := data.names[i]) in gappy}
 
     ci = tester(data.only([target]).joined(_flags(data, flags)))
     y, strict = ci.encoding.names.index(target), np.log(ci.alpha / _STRICTER)
     search = ci.search(y)
     search.separate()
-    telling = [ci.encoding.names[x] for x in search.dependent() if search.log_p(x) < strict]
-    if not (flags := {flag: flags[flag] for flag in telling}):
+    telling = {ci.encoding.names[x] for x in search.dependent() if search.log_p(x) < strict}
+    if not (flags := {flag: name for flag, name in flags.items() if flag in telling}):
         return []
 
     ci = tester(data.joined(_flags(data, flags)))
@@ -46,8 +46,12 @@ def telling_gaps(data: Dataset, target: str, tester: Callable[[Dataset], Tester]
 
 
 def _flags(data: Dataset, flags: dict[str, str]) -> Dataset:
-    """Make a table that says of some columns whether they are empty."""
+    """Make a table that says of some columns, given in natural order, whether they are empty."""
     names, p = tuple(flags), len(flags)
-    codes = np.array([data.missing(name) for name in flags.values()], np.int16)
-    layout = natural_order(names), np.zeros(p, bool), np.arange(p)
+    places = np.array([data.position(name) for name in flags.values()])
+    numeric, slots = data.numeric[places], data.slot[places]
+    codes = np.empty((p, data.n_rows), np.int16)
+    codes[~numeric] = (data.codes == MISSING)[slots[~numeric]]
+    codes[numeric] = np.isnan(data.numbers)[slots[numeric]]
+    layout = np.arange(p), np.zeros(p, bool), np.arange(p)
     return Dataset(names, *layout, codes, [(False, True)] * p, np.empty((0, data.n_rows)))

@@ -52,7 +52,7 @@ def _treatment(encoding: Encoding, name: str, x: int, original: str) -> str:
 def mostly_missing(encoding: Encoding) -> np.ndarray:
     """Return the variables that are missing in more than half of the rows."""
     gappy = np.flatnonzero(~encoding.fine.complete)
-    gaps = np.array([np.count_nonzero(encoding.fine.codes[x] < 0) for x in gappy])
+    gaps = np.bitwise_count(np.packbits(encoding.fine.codes[gappy] < 0, axis=1)).sum(axis=1)
     return gappy[2 * gaps > encoding.data.n_rows]
 
 
