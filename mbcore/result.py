@@ -270,9 +270,14 @@ class Result:
         }
 
     def player(self) -> Any:
-        """Return the step player, for display in a notebook."""
+        """Return the step player, for display in a notebook.
+
+        If no method was named and the one that ran has no steps, it plays DCMB on the same rows.
+        """
         from mbcore.view import notebook
 
+        if self.reason and not registry.METHODS[self.method].pseudocode:
+            return notebook.player(self.problem.select(self.target, "dcmb"))
         return notebook.player(self)
 
     def _repr_html_(self) -> str:

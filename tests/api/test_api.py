@@ -116,3 +116,9 @@ def test_with_no_method_the_options_or_else_the_table_decide(options, method):
     assert (result.method, result.selected) == (method, ["a"])
     assert bool(result.reason) == (not options.keys() - {"seed", "exclude"})
     assert mbcore.select(table, "y", **result.settings).method == method
+
+
+def test_a_result_with_no_method_named_always_has_a_player():
+    result = mbcore.select(FRAME, "Lung_cancer")
+    assert result.method == "posterior"
+    assert "DCMB" in result.player()._repr_html_()
