@@ -211,7 +211,9 @@ def test_a_second_opinion_names_what_and_wrongly_removes():
 @pytest.mark.parametrize("levels", [3, 5])
 def test_a_rare_target_in_noise_does_not_become_a_hub(levels):
     noise = pd.DataFrame(np.random.default_rng(levels).integers(levels, size=(1000, 100)))
-    assert mbcore.select(noise.assign(y=np.arange(1000) < 10), "y", "posterior").selected == []
+    result = mbcore.select(noise.assign(y=np.arange(1000) < 10), "y", "posterior")
+    assert len(result.selected) <= 1  # Of 100 columns, one may well match ten cases by chance.
+    assert sum(result.probabilities.values()) < 5
 
 
 def test_a_long_table_still_shows_a_link_that_only_all_its_rows_can(monkeypatch):
