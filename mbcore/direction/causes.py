@@ -106,7 +106,8 @@ def causes_of(result: Result, environment: str | None = None) -> Causes:
     keep = [name for name in result.features if name in source.names and name != environment]
     found = result.data.roles.found  # They are looked for afresh, beside the environment.
     settings: dict[str, Any] = {k: v for k, v in result.problem.settings.items() if k not in found}
-    return find_causes(source, result.target, environment=environment, **settings | {"keep": keep})
+    settings["keep"] = keep
+    return find_causes(source, result.target, environment=environment, **settings)
 
 
 class Causes:
