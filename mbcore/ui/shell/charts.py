@@ -22,7 +22,9 @@ def dark() -> bool:
 
 def narrow() -> bool:
     """Say whether the screen is as narrow as a phone's. The first run goes by the browser."""
-    return st.session_state.get("mb.narrow", "Mobi" in st.context.headers.get("User-Agent", ""))
+    if "mb.narrow" not in st.session_state:
+        st.session_state["mb.narrow"] = "Mobi" in st.context.headers.get("User-Agent", "")
+    return st.session_state["mb.narrow"]
 
 
 def watch() -> None:

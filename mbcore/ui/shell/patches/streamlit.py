@@ -10,6 +10,8 @@ from streamlit.typing import UploadedFile
 
 from mbcore.ui.shell.patches import internal, patch
 
+_HISTORY = Path(__file__).with_name("history.js").read_text("utf-8")
+
 
 def forbid_address_lookups(shown: str | None) -> None:
     """Stop Streamlit from asking outside servers for this machine's addresses.
@@ -59,5 +61,4 @@ def run_on_reconnection() -> None:
 
 def keep_out_of_history(quiet: Sequence[str]) -> None:
     """Make a change to these parameters alone replace the address, not add to the history."""
-    script = Path(__file__).with_name("history.js").read_text("utf-8")
-    st.components.v2.component("mb_history", js=script)(key="history", data={"quiet": quiet})
+    st.components.v2.component("mb_history", js=_HISTORY)(key="history", data={"quiet": quiet})
