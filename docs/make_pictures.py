@@ -22,9 +22,12 @@ def scenes(app: App) -> Iterator[str]:
     yield "tune"
     app.open("Compare", data="alarm", rows=1000, seed=12, target="HR")
     yield "compare"
+    app.open("Causes", **OPENING)
+    with app.answering():
+        app.click_node("Coughing")
+    yield "causes"
     app.open().upload("wine.csv", load_wine(as_frame=True).frame.to_csv(index=False))
-    app.press("Trust", role="tab")
-    yield "trust"
+    yield "table"
 
 
 def main() -> None:

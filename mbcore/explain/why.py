@@ -70,7 +70,8 @@ def why(result: Result, name: str) -> Explanation:
     """Explain any column of the table, for any method.
 
     >>> import mbcore
-    >>> result = mbcore.select(mbcore.load_network("lucas").sample(5000, seed=0), "Lung_cancer")
+    >>> data = mbcore.load_network("lucas").sample(5000, seed=0)
+    >>> result = mbcore.select(data, "Lung_cancer", "dcmb")
     >>> result.why("Allergy").summary
     'Allergy is in, as a spouse of Lung_cancer through Coughing.'
     """

@@ -37,7 +37,6 @@ def test_on_the_oracle_no_mark_contradicts_the_graph(seed):
 
 
 def test_on_the_oracle_the_marks_are_those_of_causal_learn():
-    pytest.importorskip("causallearn")
     from benchmarks.causes.peer import fci_on_the_oracle
 
     same = [
