@@ -21,7 +21,7 @@ from mbcore.kernels import thread_limit
 A = TypeVar("A")
 T = TypeVar("T")
 
-_WORTH_SHARING, _PATIENCE = 0.00015, 0.0007
+_WORTH_SHARING, _PATIENCE = 0.00004, 0.0007
 """Seconds. On shorter tasks, threads lose more to Python's lock than they gain. They are
 called on once the tasks so far have overrun that allowance by so much in all."""
 _AT_ONCE = 128
