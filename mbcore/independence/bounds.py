@@ -10,7 +10,7 @@ import numpy as np
 
 from mbcore.independence.counting import Columns
 from mbcore.kernels import part
-from mbcore.kernels.lanes import WIDTH, Lanes, at_least, load, log, spread
+from mbcore.kernels.lanes import LOG_ERROR, WIDTH, Lanes, at_least, load, log, spread
 
 _ROUNDING = 2.0**-24
 
@@ -64,8 +64,8 @@ def g2_bounds(
         df = df + (x_seen - one) * (y_seen - one) * at_least(size, one)
 
     # A stratum's sum stays below ln 16 a row, and each term may add a rounding of that.
-    terms = (planes + 1) * (y_levels + 1)
-    error = spread(_ROUNDING * 6 * (terms + 16)) * rows + spread(_ROUNDING * len(sizes)) * total
+    per_row = 4 * LOG_ERROR + 6 * _ROUNDING * ((planes + 1) * (y_levels + 1) + 16)
+    error = spread(per_row) * rows + spread(_ROUNDING * len(sizes)) * total
     return total - error, total + error, df, rows
 
 

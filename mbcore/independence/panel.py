@@ -204,6 +204,8 @@ def _add_strip(of_row: np.ndarray, panel: Panel, sizes: np.ndarray, level: int, 
         sizes[at] += 1
         if rarely(sizes[at] % _CARRY == 0):
             _carry(panel, at, at * width + level, sizes[at] > _CARRY)
+            for i in range(0, _STRIP, WIDTH):
+                store(small, at * _STRIP + i, spread(0.0))
     for cell in range(len(sizes)):
         _carry(panel, cell, cell * width + level, sizes[cell] >= _CARRY)
 
@@ -213,7 +215,6 @@ def _carry(panel: Panel, cell: int, at: int, again: bool) -> None:
     for i in range(0, _STRIP, WIDTH):
         before = load(panel.sums, at + i) if again else spread(0.0)
         store(panel.sums, at + i, before + load(panel.bytes, cell * _STRIP + i))
-        store(panel.bytes, cell * _STRIP + i, spread(0.0))
 
 
 @part

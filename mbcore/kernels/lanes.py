@@ -18,6 +18,8 @@ from mbcore.kernels.intrinsics import compiled_as, declared
 
 Lanes: TypeAlias = Any
 WIDTH = 16
+LOG_ERROR = 1.4e-6
+"""Apart from rounding."""
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
 
 
@@ -128,11 +130,11 @@ def near_one(values: Lanes) -> tuple[Lanes, Lanes]:
 
 @part
 def log(values: Lanes) -> Lanes:
-    """Return logarithms to single precision, by the series of artanh. That of 0 is finite."""
+    """Return logarithms within `LOG_ERROR`, by the series of artanh. That of 0 is finite."""
     m, power = near_one(values)
     s = (m - spread(1.0)) / (m + spread(1.0))
     s2 = s * s
-    series = spread(2.0) + s2 * (spread(2 / 3) + s2 * (spread(2 / 5) + s2 * spread(2 / 7)))
+    series = spread(2.0) + s2 * (spread(2 / 3) + s2 * spread(2 / 5))
     return s * series + power * spread(0.6931471805599453)
 
 
