@@ -59,13 +59,13 @@ def _decoys(features: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
 
 
 def _planted(features: pd.DataFrame, rng: np.random.Generator) -> tuple[np.ndarray, set] | None:
-    """Make a target from five varied numbers with no near twin, if there are that many."""
+    """Make a target from five varied numbers with no near copy, if there are that many."""
     numbers = features.select_dtypes("number").dropna(axis=1)
     numbers = numbers.loc[
         :, [column.value_counts().iat[0] < len(column) / 3 for _, column in numbers.items()]
     ]
-    twins = (numbers.corr("spearman").abs() > 0.9).sum()
-    if len(usable := twins.index[twins == 1]) < 5:
+    alike = (numbers.corr("spearman").abs() > 0.9).sum()
+    if len(usable := alike.index[alike == 1]) < 5:
         return None
     causes = rng.choice(usable, 5, replace=False)
     a, b, c, d, e = norm.ppf(rankdata(numbers[causes], axis=0).T / (len(numbers) + 1))

@@ -153,7 +153,7 @@ def _serial(
     apart. In a series, the difference grows with the distance. A trend with noise looks sorted,
     and so counts only where `trends` says that the order is a calendar's.
     """
-    if len(rows) < max(_FEWEST_ROWS, _SHORTEST * (np.count_nonzero(np.diff(key)) + 1)):
+    if len(rows) < max(_FEWEST_ROWS, _SHORTEST * len(pd.unique(key))):
         return False
     rows, key = rows[:_MOST_ROWS], key[:_MOST_ROWS]
     names = [data.names[i] for i in places[data.numeric[places]][:_MOST_COLUMNS]]
@@ -184,7 +184,7 @@ def _serial(
     # The margin keeps chance, which is large in a short table, from passing for growth.
     margin = 1.25 + 2 / np.sqrt(len(rows))
     serial = np.mean([spread(distance) for distance in _FAR], axis=0) > margin * near
-    length = len(rows) // (np.count_nonzero(np.diff(key)) + 1)
+    length = len(rows) // len(pd.unique(key))
     distant = np.mean([spread(length // part) for part in (2, 3, 5)], axis=0)
     if trends:
         serial |= distant > margin * near

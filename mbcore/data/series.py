@@ -156,7 +156,7 @@ def _past(
     if not numeric:
         counts = np.bincount(column[known])
         commonest = min(
-            np.flatnonzero(counts == counts.max()), key=lambda c: _first(line, column, c)
+            np.flatnonzero(counts == counts.max()), key=lambda c: _first(line, column, int(c))
         )
         column = np.where(known, column == commonest, np.nan)
     now = line.values(column)
