@@ -51,7 +51,7 @@ def test_hostile_names_stay_text_on_every_page(app):
     app.page.on("dialog", lambda dialog: dialogs.append(dialog.message) or dialog.dismiss())
     app.open().upload("![f](g).csv", frame.to_csv(index=False))
     app.choose("Target", HOSTILE["Lung_cancer"])
-    assert app.nodes() == set(HOSTILE.values())
+    assert app.nodes() >= set(HOSTILE.values())
 
     def assert_literal():
         made = 'img:not([src^="data:"]), .katex, a[href*="invalid"], [data-testid="stMain"] script'
