@@ -1,7 +1,7 @@
-"""The first result after a start, and every page's controls, in a real Chromium. A control's time
-runs from the key or click to the first frame after the page's script has finished, on a sample
-that no cache has seen: LUCAS with 1,000 rows, or Alarm with 5,000. The seed, the target, every
-slider and every tab are each timed three times.
+"""The first result after a start (the median of five), and every page's controls, in a real
+Chromium. A control's time runs from the key or click to the first frame after the page's script has
+finished, on a sample that no cache has seen: LUCAS with 1,000 rows, or Alarm with 5,000. The seed,
+the target, every slider and every tab are each timed three times.
 
 Run from the checkout: `python -m benchmarks.pages`.
 """
@@ -69,6 +69,17 @@ def controls(app: driver.App, data: str, turn: int) -> Iterator[tuple[str, Calla
         yield f"tab: {tab.inner_text()}", tab.click
 
 
+def _first_result(browser: Any) -> float:
+    """Time a new server and a new visitor, up to the first picture."""
+    app, began = driver.App(browser, ""), time.perf_counter()
+    with driver.serve() as server:
+        app.page.goto(server.url)
+        app.page.locator(".mb-layer .mb-node.target").first.wait_for()
+        seconds = time.perf_counter() - began
+    app.context.close()
+    return seconds
+
+
 def measure(pages: Sequence[str] = tuple(PAGES), turns: int = 3) -> list[dict[str, Any]]:
     """Return a row for the start, and one for each page and sample."""
     times: dict[tuple[str, str], dict[str, list[float]]] = {}
@@ -76,12 +87,9 @@ def measure(pages: Sequence[str] = tuple(PAGES), turns: int = 3) -> list[dict[st
         browser = driver.launch(playwright)
         app = driver.App(browser, "")
         app.context.add_init_script(_STOPWATCH)
-        began = time.perf_counter()
+        first = median(_first_result(browser) for _ in range(5))
         with driver.serve() as server:
             app.url = server.url
-            app.page.goto(server.url)
-            app.page.locator(".mb-layer .mb-node.target").first.wait_for()
-            first = time.perf_counter() - began
             for data, rows in SAMPLES:
                 for number, page in enumerate(pages):
                     for turn in range(turns):

@@ -12,7 +12,7 @@ from mbcore.evaluation.cross_validation import all_features
 from mbcore.methods.registry import METHODS
 from mbcore.result import Result
 from mbcore.ui.data import columns, roles
-from mbcore.ui.explore import analyst, downloads, probabilities, trust, why
+from mbcore.ui.explore import analyst, probabilities, trust, why
 from mbcore.ui.shell import controls, frame, graphs, k_sliders, navigation, state, text, work
 from mbcore.ui.shell.choice import Choice
 from mbcore.ui.shell.settings import Settings
@@ -173,6 +173,12 @@ def about(choice: Choice, blanket: Blanket) -> None:
         st.caption(text.plain(choice.network.credit))
 
 
+def _downloads(choice: Choice, blanket: Blanket) -> None:
+    from mbcore.ui.explore import downloads  # It imports all of the report, which can wait.
+
+    downloads.panel(choice, blanket.result)
+
+
 def _of_result(panel: Callable[[Choice, Result], object]) -> Panel:
     return lambda choice, blanket: panel(choice, blanket.result)
 
@@ -197,7 +203,7 @@ TABS: dict[str, tuple[Panel, Callable[[Blanket], object]]] = {
         lambda b: not b.on_oracle and probabilities.has_opinion(b.result),
     ),
     "Trust": (_of_result(trust.panel), lambda blanket: not blanket.on_oracle),
-    "Download": (_of_result(downloads.panel), _always),
+    "Download": (_downloads, _always),
     "About": (about, _always),
 }
 """Each tab's panel, and whether it applies to a result."""
