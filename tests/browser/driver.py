@@ -209,6 +209,11 @@ class App:
         with self.answering():
             self.page.get_by_role(role, name=label).first.click()
 
+    def stop(self):
+        """Press the page's Stop. Streamlit has one too, in view until our stylesheet has loaded."""
+        with self.answering():
+            self.main.get_by_role("button", name="Stop").first.click()
+
     def toggle(self, label):
         with self.answering():
             self.page.get_by_test_id("stCheckbox").get_by_text(label).first.click()

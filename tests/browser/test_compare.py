@@ -85,8 +85,7 @@ def test_long_work_is_drawn_as_it_grows_and_stop_keeps_it(app):
 
     app.main.get_by_text(re.compile(r"\d+ of 20 runs")).wait_for()
     app.main.locator('[class*="st-key-partial-"] .js-plotly-plot').wait_for()
-    with app.answering():
-        app.main.get_by_role("button", name="Stop").click()
+    app.stop()
 
     assert "What was finished is shown" in app.main.inner_text()
     assert 0 < traces(app)[0]["x"][0] != before[0]["x"][0]

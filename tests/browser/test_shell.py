@@ -77,7 +77,7 @@ def test_long_work_shows_progress_and_stops(app):
     )
 
     app.page.get_by_role("progressbar").wait_for()
-    app.press("Stop")
+    app.stop()
 
     app.main.get_by_text("Stopped: Running DCMB").wait_for()
     app.choose("Data", "Asia")

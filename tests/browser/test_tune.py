@@ -99,7 +99,7 @@ def test_a_wide_map_grows_and_stop_keeps_what_is_done(app):
     app.sidebar.locator("input[type=file]").set_input_files(file)
     app.main.get_by_text("not yet known").wait_for()
 
-    app.press("Stop")
+    app.stop()
     expect(app.main).to_contain_text("What was finished is shown")
     expect(app.page.locator(".st-key-k-map")).to_contain_text("not yet known")
     assert drawn(app) and all(name.startswith("<b>") for name in drawn(app))
