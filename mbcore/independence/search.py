@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from bisect import insort
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,23 +18,26 @@ from mbcore.independence.walk import (
     MEMBER,
     RANK_SEPARATED,
     SEPARATED,
-    TIE,
 )
 
 if TYPE_CHECKING:
     from mbcore.independence.tester import Tester
 
+_tied = math.isclose
+"""Its tolerance is the walk's `TIE`."""
 
-def rank(strengths: Iterable[tuple[float, int]]) -> list[int]:
-    """Order (value, variable) pairs by value; near-equal values go by variable."""
-    ranked: list[int] = []
-    tied_from, limit = 0, -math.inf
-    for value, x in sorted(strengths):
-        if value > limit:
-            tied_from, limit = len(ranked), value + abs(value) * TIE
-            ranked.append(x)
-        else:
-            insort(ranked, x, lo=tied_from)
+
+def rank(variables: Collection[int], value_of: Callable[[int], float]) -> list[int]:
+    """Order variables by a value, least first. Near-equal values go by variable."""
+    if len(variables) < 2:
+        return [*variables]
+    ranked = sorted(variables, key=value_of)
+    ordered = [*map(value_of, ranked)]
+    if any(map(_tied, ordered, ordered[1:])):
+        start = 0
+        for end, value in enumerate([*ordered, math.inf]):
+            if not _tied(value, ordered[start]):
+                ranked[start:end], start = sorted(ranked[start:end]), end
     return ranked
 
 
@@ -89,7 +92,7 @@ class Search(Findings):
         flags = self._RANKED if within or forced else 0
         if candidates is None:
             return self._ask_open(query, also, flags)
-        return self._walk(query, candidates, flags)[1]
+        return self._walk(query, candidates, flags)[2]
 
     def prune(
         self,
@@ -139,7 +142,8 @@ class Search(Findings):
             return self._ask_marginal(bounds)
         if self._suspects:
             also = [x for x in also if x not in self._suspects]
-        self._best, separated = self._walk(query, also, flags | ALL_OPEN)
+        self._best, left, separated = self._walk(query, also, flags | ALL_OPEN)
+        self._n_open = left - len(also)
         for x in also if separated else ():
             if self._status[x] == SEPARATED:
                 self._status[x] = MEMBER
@@ -153,9 +157,9 @@ class Search(Findings):
         return None if any(query[1:5]) else self._ci.bounds(self.target)
 
     def _ask_marginal(self, bounds: np.ndarray) -> Sequence[int]:
-        state = self._status, self._log_p, self._sets
-        sure = self._ci.shortlists().discard(bounds, self.target, *state)
-        self._best, separated = self._walk((self.target, (), (), (), 0, 0), (), ALL_OPEN | COUNTED)
+        sure = self._ci.shortlists().discard(bounds, self.target, self._state)
+        marginal = self.target, (), (), (), 0, 0
+        self._best, self._n_open, separated = self._walk(marginal, (), ALL_OPEN | COUNTED)
         return sure + separated
 
     def pop_strongest(self) -> int | None:
@@ -178,7 +182,9 @@ class Search(Findings):
 
     def ranked(self, variables: Collection[int]) -> list[int]:
         """Order variables by their deciding tests, strongest dependence first."""
-        return rank([(self.log_p(x), x) for x in variables]) if len(variables) > 1 else [*variables]
+        stored = self._log_p.item
+        put_off = math.isnan(sum(map(stored, variables)))
+        return rank(variables, cache(self.log_p) if put_off else stored)
 
     def latest(self) -> Query:
         """Describe the latest search, for a trace."""

@@ -12,9 +12,9 @@ from mbcore.independence.walk import (
     NOTE,
     SEPARATED,
     SIZE,
-    STATE,
     UNTESTED,
     Scratch,
+    State,
     Workspace,
 )
 from mbcore.kernels import direct, kernel, part
@@ -28,18 +28,18 @@ class Shortlists:
     def __init__(self, space: Workspace) -> None:
         self._space, self._by_df = space, np.empty(_TABLED)
         bounds = np.empty((3, 1), np.float32)
-        self._contenders = direct(_contenders, bounds, STATE[0], self._by_df, space.active)
-        self._discard = direct(_discard, space.scratch, bounds, 0, *STATE, self._by_df)
+        self._contenders = direct(_contenders, bounds, space.state[0], self._by_df, space.active)
+        self._discard = direct(_discard, space.scratch, bounds, 0, space.state, self._by_df)
 
     def contenders(self, bounds: np.ndarray, status: bytearray) -> array:
         """List the untested candidates that could be the most strongly dependent."""
         found = self._space.active
         return found[: self._contenders(bounds, status, self._by_df, found)]
 
-    def discard(self, bounds: np.ndarray, target: int, *state: Any) -> array:
-        """Record the sure independences in a search's status, ln p and sets, and list them."""
+    def discard(self, bounds: np.ndarray, target: int, state: State) -> array:
+        """Record the sure independences in a search's state, and list them."""
         space = self._space
-        return space.active[: self._discard(space.scratch, bounds, target, *state, self._by_df)]
+        return space.active[: self._discard(space.scratch, bounds, target, state, self._by_df)]
 
 
 @part
@@ -72,11 +72,10 @@ def _discard(
     s: Scratch,
     bounds: np.ndarray,
     target: int,
-    status: Any,
-    log_p: np.ndarray,
-    sets: np.ndarray,
+    state: State,
     dependent_above: np.ndarray,
 ) -> int:
+    status, log_p, sets = state
     for df in range(_TABLED):
         dependent_above[df] = math.inf
     k = 0

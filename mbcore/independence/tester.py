@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mbcore.independence import walk
-from mbcore.independence.findings import Findings
 from mbcore.independence.gaps import find_gaps
 from mbcore.independence.memo import Memo
 from mbcore.independence.outcomes import CITest, Outcome, Query
@@ -108,19 +107,15 @@ class Tester:
 
     def outcome(self, target: int, x: int, given: Sequence[int] = ()) -> Outcome:
         """Decide one test on a prescribed set, to which the cap does not apply."""
-        try:
-            search = self._local.search
-        except AttributeError:
-            search = self._local.search = Findings(self, target, ())
-        return _OUTCOMES[search.single(target, x, given)]
+        return _OUTCOMES[self.workspace().single(target, x, given)]
 
     def test(self, target: int, x: int, given: Sequence[int] = ()) -> CITest:
         """Make one test and report its figures, which are NaN if it is undecided."""
         outcome = self.outcome(target, x, given)
         if outcome is Outcome.UNDECIDED:
             return CITest(math.nan, 0, math.nan, outcome)
-        scratch = self.workspace().scratch
-        log_p = self._local.search.log_p(x)
+        space = self.workspace()
+        scratch, log_p = space.scratch, space.state[1].item(x)
         return CITest(scratch.statistic.item(0), scratch.df.item(0), log_p, outcome)
 
     def statistics(self, target: int, xs: Sequence[int]) -> np.ndarray:
@@ -132,7 +127,7 @@ class Tester:
 
     def tests(self, query: Query, x: int, limit: int = 200) -> list[tuple[tuple[int, ...], CITest]]:
         """Recompute the first single tests of a search for `x`, each with its conditioning set."""
-        tried = Findings(self, query.target, ()).sets_tried(query, x, limit)
+        tried = self.workspace().sets_tried(query, x, limit)
         return [(given, self.test(query.target, x, given)) for given in tried]
 
     def bounds(self, target: int) -> np.ndarray | None:
@@ -156,6 +151,8 @@ class Tester:
             return self._local.workspace
         except AttributeError:
             gaps = find_gaps(self.encoding.columns)
-            space = self._local.workspace = walk.Workspace(self.statistic, self.alpha, gaps)
+            space = self._local.workspace = walk.Workspace(
+                self.statistic, self.alpha, gaps, self.kept
+            )
             self._cursors.append(space.cursor)
             return space

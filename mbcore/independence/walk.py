@@ -11,6 +11,7 @@ degrees if the test is undecided. It may stop adding to a value that has passed
 
 import math
 from array import array
+from collections.abc import Collection, Sequence
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ import numpy as np
 from mbcore import progress
 from mbcore.independence.chi2 import chi2_log_p, surely_enough
 from mbcore.independence.gaps import Gaps, hides
+from mbcore.independence.outcomes import Query
 from mbcore.independence.statistic import Statistic
 from mbcore.kernels import Kernel, direct, kernel, part
 
@@ -28,19 +30,20 @@ _IN_USE = 8
 
 # A question is this header, then the given, forced and pool variables, then any candidates.
 _TARGET, _N_GIVEN, _N_FORCED, _N_POOL, _SMALLEST, _LARGEST, _FLAGS, _NOTE, _HEADER = range(9)
-ALL_OPEN, RANK_SEPARATED, STEP, COUNTED = 1, 2, 4, 8
+ALL_OPEN, RANK_SEPARATED, STEP, COUNTED, _RESUME = 1, 2, 4, 8, 16
 
 # A row of `sets` describes a variable's deciding test; its members follow these fields.
 NOTE, SIZE, FIELDS = range(3)
 
 # The cursor lets a walk pause and go on; the positions of the current subset follow these fields.
-PAUSED, LEFT, ASKED, TESTS, _WORK, SUBSET, _AT = range(7)
+_LEFT, _ASKED, TESTS, _WORK, _SUBSET, _AT = range(6)
+_PAUSED = -2
 
 TIE = 1e-9
 """Values of ln p within this relative distance are tied."""
 _PAUSE_AFTER = 30_000_000
-STATE = bytearray(1), np.empty(1), np.empty((1, 1), np.int32)
-"""A sample of the types in which a search holds its status, ln p and sets."""
+State = tuple[bytearray, np.ndarray, np.ndarray]
+"""What a search knows of each variable: its status, and the ln p and set of its deciding test."""
 
 
 class Scratch(NamedTuple):
@@ -64,31 +67,77 @@ class Scratch(NamedTuple):
 
 
 class Workspace:
-    """The walk of one statistic, with its table and scratch for one thread."""
+    """The walk of one statistic, with its table and scratch for one thread.
 
-    def __init__(self, statistic: Statistic, alpha: float, gaps: Gaps) -> None:
+    A query is a `Query`, or a plain tuple like one. The `kept` variables join every set.
+    """
+
+    def __init__(
+        self, statistic: Statistic, alpha: float, gaps: Gaps, kept: tuple[int, ...]
+    ) -> None:
         p = len(statistic.weight) + 1
         given, xs, df = np.empty((3, p), np.int32)
         enough, values = np.empty((2, p))
         self.cursor, self.active = array("q", bytes(8 * (_AT + p))), array("i", bytes(4 * p))
-        self.table = statistic.table()
+        self.table, self._kept = statistic.table(), kept
         self.scratch = Scratch(
             *(self.cursor, self.active, given, xs, enough, values, df, np.full(256, -1.0)),
             *(statistic.weight, float(statistic.budget), math.log(alpha), gaps),
         )
-        self.walk = direct(statistic.walk, self.table, self.scratch, *STATE, array("i"))
+        self.state: State = bytearray(p), np.empty(p), np.empty((p, FIELDS), np.int32)
+        """That of single tests."""
+        self._walk = direct(statistic.walk, self.table, self.scratch, self.state, array("i"))
 
     def answer(
-        self, status: bytearray, log_p: np.ndarray, sets: np.ndarray, question: array
-    ) -> int:
-        """Walk to the end of a question, and return the strongest candidate."""
-        cursor = self.cursor
-        cursor[PAUSED] = 0
+        self, state: State, query: tuple, xs: Collection[int], flags: int, note: int = 0
+    ) -> tuple[int, int, array]:
+        """Search for `xs`, and perhaps all the open. `note` is recorded with each deciding set.
+
+        Returns the strongest candidate left or −1, how many are left, and the separated.
+        """
+        question = self._question(query, xs, flags, note)
         while True:
-            best = self.walk(self.table, self.scratch, status, log_p, sets, question)
-            if not cursor[PAUSED]:
-                return best
+            best, left, asked = self._walk(self.table, self.scratch, state, question)
+            if best != _PAUSED:
+                return best, left, self.active[left:asked]
             progress.tick()
+
+    def single(self, target: int, x: int, given: Sequence[int]) -> int:
+        """Make one test, and return the status that it leaves `x` in."""
+        status = self.state[0]
+        status[x] = UNTESTED
+        question = self._question((target, given, (), (), 0, 0), (x,), RANK_SEPARATED, 0)
+        self._walk(self.table, self.scratch, self.state, question)
+        return status[x]
+
+    def sets_tried(self, query: Query, x: int, limit: int) -> list[tuple[int, ...]]:
+        """Repeat a search for `x` one subset at a time, passing over none for lack of rows."""
+        question, scratch = (
+            self._question(query, (x,), STEP, 0),
+            self.scratch._replace(budget=math.inf),
+        )
+        status, log_p, _ = self.state
+        state = (
+            status,
+            log_p,
+            np.empty((len(status), FIELDS + len(query.forced) + max(0, query.largest)), np.int32),
+        )
+        fixed = len(self._kept) + len(query.given) + len(query.forced)
+        status[x], best, tried = UNTESTED, _PAUSED, list[tuple[int, ...]]()
+        while best == _PAUSED and len(tried) < limit:
+            before = self.cursor[TESTS]
+            best, _, _ = self._walk(self.table, scratch, state, question)
+            if self.cursor[TESTS] > before:
+                members = scratch.given[len(self._kept) : fixed + self.cursor[_SUBSET]]
+                tried.append(tuple(members.tolist()))
+        return tried
+
+    def _question(self, query: tuple, xs: Collection[int], flags: int, note: int) -> array:
+        target, given, forced, pool, smallest, largest = query
+        if self._kept:
+            given = (*self._kept, *given)
+        header = target, len(given), len(forced), len(pool), smallest, largest, flags, note
+        return array("i", [*header, *given, *forced, *pool, *xs])
 
 
 def walker(measure: Kernel) -> Kernel:
@@ -101,29 +150,31 @@ def walker(measure: Kernel) -> Kernel:
 _measure: Kernel
 
 
-def _walk(
-    table: Any, s: Scratch, status: Any, log_p: np.ndarray, sets: np.ndarray, question: Any
-) -> int:
+def _walk(table: Any, s: Scratch, state: State, question: Any) -> tuple[int, int, int]:
     """Test each candidate given one subset after another, until it is found independent.
 
-    Subsets come by size, then in the order of the pool. Returns the strongest candidate left,
-    or −1. A long walk returns early with `cursor[PAUSED]` set, and is simply called again.
+    Subsets come by size, then in the order of the pool. Returns the strongest candidate left or
+    −1, how many are left, and how many there were. A long walk over several subsets returns
+    `_PAUSED` as the strongest, and is simply called again.
     """
+    status, log_p, sets = state
     cursor, active = s.cursor, s.active
     target, flags = question[_TARGET], question[_FLAGS]
     n_given, n_pool = question[_N_GIVEN], question[_N_POOL]
     fixed = n_given + question[_N_FORCED]
     pool = _HEADER + fixed
-    if not cursor[PAUSED]:
+    started = flags & _RESUME != 0
+    if not started:
         _begin(s, status, question, pool)
-    left, size = cursor[LEFT], cursor[SUBSET]
+    left, size = cursor[_LEFT], cursor[_SUBSET]
     room, lightest = _room(s, question, pool, left)
 
-    started = cursor[PAUSED] != 0
-    while left and size <= min(question[_LARGEST], n_pool):
-        if cursor[_WORK] > _PAUSE_AFTER and started:
-            cursor[PAUSED], cursor[LEFT], cursor[SUBSET], cursor[_WORK] = 1, left, size, 0
-            return -1
+    largest = min(question[_LARGEST], n_pool)
+    while left and size <= largest:
+        if cursor[_WORK] > _PAUSE_AFTER and started and largest:
+            cursor[_LEFT], cursor[_SUBSET], cursor[_WORK] = left, size, 0
+            question[_FLAGS] = flags | _RESUME
+            return _PAUSED, left, cursor[_ASKED]
         started = _advance(s, question, pool, size, started, room, lightest)
         if not started:
             size += 1
@@ -142,8 +193,8 @@ def _walk(
         if _judge(s, status, log_p, sets, k, given, question):
             left = _set_aside(active, status, left)
 
-    cursor[PAUSED], cursor[LEFT], cursor[SUBSET] = 0, left, size
-    return _strongest(active, status, log_p, left)
+    cursor[_SUBSET] = size
+    return _strongest(active, status, log_p, left), left, cursor[_ASKED]
 
 
 @part
@@ -160,8 +211,8 @@ def _begin(s: Scratch, status: Any, question: Any, pool: int) -> None:
         k += 1
     for i in range(pool - _HEADER):
         s.given[i] = question[_HEADER + i]
-    s.cursor[LEFT] = s.cursor[ASKED] = k
-    s.cursor[SUBSET] = question[_SMALLEST]
+    s.cursor[_LEFT] = s.cursor[_ASKED] = k
+    s.cursor[_SUBSET] = question[_SMALLEST]
 
 
 @part

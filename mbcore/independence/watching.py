@@ -48,7 +48,7 @@ class Recheck(Search):
         if self._screened and (bounds := self._marginal_bounds(query)) is not None:
             # Most re-checks end with the first member, for which few need the exact test.
             few = self._ci.shortlists().contenders(bounds, self._status)
-            self._best, _ = self._walk(query, {*few, self._watched}, COUNTED)
+            self._best = self._walk(query, {*few, self._watched}, COUNTED)[0]
             self._bounds = bounds
             self._check()
             return ()

@@ -90,7 +90,7 @@ def or_rank(found: Neighbours) -> list[int]:
 
 def and_rank(found: Neighbours) -> list[int]:
     """Order CPC by Dep at admission, weakest first."""
-    return rank([(-found.search.admitted[x], x) for x in found.members])
+    return rank(found.members, lambda x: -found.search.admitted[x])
 
 
 def rechecked(k: float, length: int) -> int:

@@ -62,7 +62,7 @@ def mici(
     features = ci.features(target)
     information = mutual_information(ci, target, features) / math.log(2)
     bits = dict(zip(features, information.tolist(), strict=True))
-    bits = {x: bits[x] for x in rank((-value, x) for x, value in bits.items())}
+    bits = {x: bits[x] for x in rank(features, lambda x: -bits[x])}
     if not ci.encoding.test.reads_rows:  # The oracle knows no bits.
         threshold = None
 
