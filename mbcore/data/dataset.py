@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -145,11 +146,15 @@ class Dataset:
         values = self.column(name)[~self.missing(name)]
         return bool((values != values[:1]).any())
 
+    def has_gaps(self) -> np.ndarray:
+        """Mark the columns that are empty in any row."""
+        least = self.codes.min(axis=1, initial=0), self.numbers.min(axis=1, initial=0)
+        gaps = np.append(least[0] < 0, np.isnan(least[1]))
+        return gaps[self.slot + len(self.codes) * self.numeric]
+
     def incomplete(self) -> set[str]:
         """Name the columns that are empty in any row."""
-        gaps = np.append(self.codes.min(axis=1, initial=0) < 0, np.isnan(self.numbers).any(axis=1))
-        rows = self.slot + len(self.codes) * self.numeric
-        return {self.names[i] for i in np.flatnonzero(gaps[rows])}
+        return set(compress(self.names, self.has_gaps().tolist()))
 
     def days(self, name: str) -> np.ndarray:
         """Return one of the `dates` as days since 1970, with NaN where it is empty."""
@@ -191,7 +196,7 @@ class Dataset:
         """Return the table with some numeric columns as categories, a level for each value."""
         numeric, slot = self.numeric.copy(), self.slot.copy()
         codes, levels = [self.codes], list(self.levels)
-        for i in np.flatnonzero(self._marked(names) & self.numeric):
+        for i in np.flatnonzero(self.marked(names) & self.numeric):
             coded, values = pd.factorize(self.numbers[slot[i]], sort=True)
             numeric[i], slot[i] = False, len(levels)
             codes.append(coded.astype(code_type(len(values)))[None])
@@ -210,20 +215,21 @@ class Dataset:
 
     def without(self, names: Iterable[str]) -> Dataset:
         """Return a view without some columns."""
-        return self._columns(~self._marked(names))
+        return self._columns(~self.marked(names))
 
     def only(self, names: Iterable[str]) -> Dataset:
         """Return a view of some columns, in the table's order, with none of them left out."""
-        return replace(self._columns(self._marked(names)), left_out={})
+        return replace(self._columns(self.marked(names)), left_out={})
 
-    def _marked(self, names: Iterable[str]) -> np.ndarray:
+    def marked(self, names: Iterable[str]) -> np.ndarray:
+        """Mark some of the columns, in the table's order."""
         marked = np.zeros(len(self.names), dtype=bool)
         marked[[self.position(name) for name in names]] = True
         return marked
 
     def _columns(self, stays: np.ndarray) -> Dataset:
-        left = tuple(name for name, keep in zip(self.names, stays, strict=True) if keep)
-        return replace(
+        left = tuple(compress(self.names, stays.tolist()))
+        view = replace(
             self,
             names=left,
             order=(np.cumsum(stays) - 1)[self.order[stays[self.order]]],
@@ -231,6 +237,18 @@ class Dataset:
             slot=self.slot[stays],
             left_out={name: self.left_out[name] for name in left if name in self.left_out},
             dates=self.dates.intersection(left),
+        )
+        return view._compact() if 2 * len(left) < len(self.codes) + len(self.numbers) else view
+
+    def _compact(self) -> Dataset:
+        """Copy the columns out of blocks that hold many more, which `take` would copy too."""
+        categories = self.slot[~self.numeric]
+        return replace(
+            self,
+            slot=np.where(self.numeric, self.numeric.cumsum(), (~self.numeric).cumsum()) - 1,
+            codes=self.codes[categories],
+            levels=[self.levels[slot] for slot in categories.tolist()],
+            numbers=self.numbers[self.slot[self.numeric]],
         )
 
     def joined(self, other: Dataset) -> Dataset:

@@ -83,13 +83,18 @@ def paired(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def _tied(data: Dataset, places: np.ndarray) -> np.ndarray:
     """Pick the columns with many values that each stand in several rows, finest first."""
     n = data.n_rows
-    rows = np.random.default_rng(0).choice(n, min(n, max(4000, 32 * math.isqrt(n))), replace=False)
+    size = max(4000, 32 * math.isqrt(n))
+    rows = np.sort(np.random.default_rng(0).choice(n, size, False)) if size < n else np.arange(n)
     # Even in pairs, this many rows of the sample would meet their partner.
     fewest_ties = 0.4 * (1 - _MOST_DISTINCT) * len(rows) ** 2 / n
     values = np.zeros(len(places), np.intp)
-    for batch in batches(len(places), len(rows)):
-        steps = np.diff(np.sort(data.numbers[np.ix_(data.slot[places[batch]], rows)], axis=1))
-        values[batch] = ((steps > 0).sum(axis=1) + 1) * ((steps == 0).sum(axis=1) >= fewest_ties)
+    for batch in batches(len(places), len(rows), 1 << 16):
+        slots = data.slot[places[batch]]
+        block = data.numbers.take(slots[:, None] * n + rows) if size < n else data.numbers[slots]
+        block.sort()
+        later, earlier = block[:, 1:], block[:, :-1]
+        rises, ties = (np.count_nonzero(m, axis=1) for m in (later > earlier, later == earlier))
+        values[batch] = (rises + 1) * (ties >= fewest_ties)
     finest = np.argsort(-values, kind="stable")[:_MOST_COLUMNS]
     return places[finest[values[finest] >= 0.75 * FEWEST_GROUPS]]
 

@@ -177,13 +177,15 @@ def _serial(
 
     def spread(distance: int) -> np.ndarray:
         apart = np.abs(block[:, distance:] - block[:, :-distance])
-        apart = apart[:, key[distance:] == key[:-distance]]
-        return np.nansum(apart, axis=1) / np.maximum(1, np.isfinite(apart).sum(axis=1))
+        counts = (apart >= 0) & (key[distance:] == key[:-distance])
+        return apart.sum(axis=1, where=counts) / np.count_nonzero(counts, axis=1).clip(1)
 
     near = spread(1)
     # The margin keeps chance, which is large in a short table, from passing for growth.
     margin = 1.25 + 2 / np.sqrt(len(rows))
     serial = np.mean([spread(distance) for distance in _FAR], axis=0) > margin * near
+    if not (trends or serial.any()):
+        return False
     length = len(rows) // len(pd.unique(key))
     distant = np.mean([spread(length // part) for part in (2, 3, 5)], axis=0)
     if trends:

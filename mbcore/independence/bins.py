@@ -18,15 +18,15 @@ def binned(numbers: np.ndarray, slots: np.ndarray, bins: int | None) -> np.ndarr
     """Code `numbers[slots]` in bins of equal counts, by default as many as each column can bear."""
     codes = np.zeros((len(slots), numbers.shape[1]), np.int16)
 
-    def cut(run: slice, block: np.ndarray) -> None:
-        _cut(block, np.sort(block, axis=1), bins or 0, codes[run])
+    def code(run: slice, block: np.ndarray) -> None:
+        cut(block, np.sort(block, axis=1), bins or 0, codes[run])
 
-    each_block(cut, numbers, slots)
+    each_block(code, numbers, slots)
     return codes
 
 
 @kernel
-def _cut(block: np.ndarray, ranked: np.ndarray, bins: int, codes: np.ndarray) -> None:
+def cut(block: np.ndarray, ranked: np.ndarray, bins: int, codes: np.ndarray) -> None:
     """Equal values stay together, and the bins still to come share what is left.
 
     So a column that is mostly zero gets one bin for its zeros, and splits the rest.

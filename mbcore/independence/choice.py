@@ -80,8 +80,6 @@ def _by_default(data: Dataset, encoded: Callable[..., Encoding], binned: bool) -
 
 def _suits_counting(encoding: Encoding) -> bool:
     """Say whether every column has few levels, and values in enough rows."""
-    widest, complete = encoding.columns.levels.max(initial=0), encoding.columns.complete.all()
-    few = not encoding.pools and widest <= min(
-        MANY_LEVELS, FOR_COUNTING.allowed(encoding.data.n_rows)
-    )
-    return bool(few and (complete or not len(mostly_missing(encoding))))
+    most = min(MANY_LEVELS, FOR_COUNTING.allowed(encoding.data.n_rows))
+    few = not encoding.pools and encoding.columns.levels.max(initial=0) <= most
+    return bool(few and not len(mostly_missing(encoding)))

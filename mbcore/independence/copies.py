@@ -13,9 +13,14 @@ class Distinct(NamedTuple):
     codes: np.ndarray
     """The distinct columns, with their codes closed up to run from 0."""
     levels: np.ndarray
-    complete: np.ndarray
+    missing: np.ndarray
+    """Each one's number of gaps."""
     variable: np.ndarray
     """For each column asked about, its row in `codes`, or `CONSTANT`."""
+
+    @property
+    def complete(self) -> np.ndarray:
+        return self.missing == 0
 
 
 def distinct_columns(codes: np.ndarray, slots: np.ndarray, merge: bool = True) -> Distinct:
@@ -24,16 +29,14 @@ def distinct_columns(codes: np.ndarray, slots: np.ndarray, merge: bool = True) -
     With `merge` off, constants and copies are kept too.
     """
     p, n = len(slots), codes.shape[1]
-    found = Distinct(
-        np.empty((p, n), np.int16), np.empty(p, np.uint32), np.empty(p, bool), np.empty(p, np.intp)
-    )
+    found = Distinct(np.empty((p, n), np.int16), np.empty(p, np.uint32), *np.empty((2, p), np.intp))
     salt = np.arange(1, n + 1, dtype=np.uint32) * np.uint32(0x9E3779B1)
     salt *= salt >> np.uint32(13)
     buckets = np.full((2 << p.bit_length(), 2), -1, np.int64)
     source = codes.view()
     source.flags.writeable = False
     k = _distinct(source, slots, merge, found, salt, buckets, np.empty(1 << 15, np.int16))
-    return Distinct(found.codes[:k], found.levels[:k], found.complete[:k], found.variable)
+    return Distinct(found.codes[:k], found.levels[:k], found.missing[:k], found.variable)
 
 
 @kernel
@@ -49,7 +52,7 @@ def _distinct(
     k = 0
     for i in range(len(slots)):
         column = found.codes[k]
-        levels, found.complete[k] = _close_up(codes[slots[i]], column, rename)
+        levels, found.missing[k] = _close_up(codes[slots[i]], column, rename)
         found.levels[k], found.variable[i] = max(levels, 1), k
         if merge and levels < 2:
             found.variable[i] = CONSTANT
@@ -74,14 +77,14 @@ def _first_copy(found: Distinct, k: int, key: int, buckets: np.ndarray, rename: 
 
 
 @part
-def _close_up(source: np.ndarray, out: np.ndarray, rename: np.ndarray) -> tuple[Any, bool]:
-    """Copy a column without its unused codes. Return its levels, and whether it is complete."""
-    low, high = np.int16(0), np.int16(-1)
+def _close_up(source: np.ndarray, out: np.ndarray, rename: np.ndarray) -> tuple[Any, Any]:
+    """Copy a column without its unused codes. Return its number of levels, and of gaps."""
+    gaps, high = np.int32(0), np.int16(-1)
     for row in range(len(source)):
         out[row] = source[row]
-        low, high = min(low, source[row]), max(high, source[row])
+        gaps, high = np.int32(gaps + np.int32(source[row] < 0)), max(high, source[row])
     if high <= 0:
-        return high + 1, low == 0
+        return high + 1, gaps
     for code in range(high + 1):
         rename[code] = 0
     levels = 0
@@ -90,13 +93,13 @@ def _close_up(source: np.ndarray, out: np.ndarray, rename: np.ndarray) -> tuple[
             rename[code] = 1
             levels += 1
             if levels > high:
-                return levels, low == 0
+                return levels, gaps
     for code in range(high):
         rename[code + 1] += rename[code]
     for row in range(len(source)):
         if source[row] >= 0:
             out[row] = rename[source[row]] - 1
-    return levels, low == 0
+    return levels, gaps
 
 
 @part

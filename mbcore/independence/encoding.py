@@ -12,7 +12,7 @@ from mbcore.independence import numbers, pooling
 from mbcore.independence.bins import binned, fine_bins
 from mbcore.independence.copies import CONSTANT, Distinct, distinct_columns
 from mbcore.independence.counting import Columns, pack_columns
-from mbcore.independence.ranks import normal_scores
+from mbcore.independence.ranks import scores_and_bins
 from mbcore.independence.registry import G2, IndependenceTest, Numbers
 
 
@@ -92,34 +92,33 @@ def encode(
     A gap is a level in the `telling` columns, whatever `missing` says.
     """
     if not test.reads_rows:  # Every column is then a variable.
-        data, merge = data.only(data.names).take(np.zeros(0, int)), False
+        data, merge = data.take(np.zeros(0, int)).only(data.names), False
     gap_levels = frozenset(data.incomplete() if missing == "category" else telling)
     order = in_use(with_ticks(data, gap_levels))
-    gap_level = np.isin(order, [data.position(name) for name in gap_levels])
+    gap_level = data.marked(gap_levels)[order]
     numeric, slots = data.numeric[order], data.slot[order]
     values = tested_numbers(data)
-    bin_codes = binned(values, slots[numeric], bins) if numeric.any() else None
     as_number = numeric & ~gap_level & (test.numbers is not Numbers.BINS)
-    if telling and bin_codes is not None and not (bins or test.counts):
+    if test.numbers is Numbers.RANKS and as_number.any():
+        scores, bin_codes = scores_and_bins(values, slots[numeric], bins)
+        scores = scores if as_number[numeric].all() else scores[as_number[numeric]]
+    else:
+        scores = numbers.standard_scores(values, slots[as_number])
+        bin_codes = binned(values, slots[numeric], bins)
+    if telling and not (bins or test.counts):
         finer = fine_bins(data.n_rows)
         bin_codes[gap_level[numeric]] = binned(values, slots[numeric & gap_level], finer)
-    rows = (
-        slots
-        if bin_codes is None
-        else np.where(numeric, len(data.codes) + numeric.cumsum() - 1, slots)
-    )
+    rows = np.where(numeric, len(data.codes) + numeric.cumsum() - 1, slots)
 
     def coded(rule: pooling.Rule) -> tuple[np.ndarray, dict[int, pooling.Pool]]:
         codes, pools = data.codes, dict[int, pooling.Pool]()
         if not data.sampled:
             codes, pools = pooling.pool(codes, slots[~numeric], rule)
-        if bin_codes is not None:
+        if len(bin_codes):
             codes = np.vstack([codes, bin_codes]) if len(codes) else bin_codes
         return _gaps_as_levels(codes, rows[gap_level]), pools
 
     codes, pools = coded(_pooling(test))
-    score = normal_scores if test.numbers is Numbers.RANKS else numbers.standard_scores
-    scores = score(values, slots[as_number])
     if merge and len(scores):
         fine = _distinct_as_numbers(codes, rows, scores, as_number)
     else:

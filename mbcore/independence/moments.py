@@ -5,7 +5,7 @@ curves, t² and t³, where t is s held within ±2. No matrix of terms is ever bu
 pair of variables are taken once over all rows, and a test subtracts the rows that it lacks.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,8 @@ MOST_TERMS = 600
 """A test with more terms than this, besides those of its widest category, is undecided."""
 BEND = 2.0
 _PAIRS = 1 << 15
+_FEW_LEVELS = 6
+"""Up to so many, a pass in vectors for each level is quicker than one row at a time."""
 
 
 class Terms(NamedTuple):
@@ -114,6 +116,11 @@ def add(
             i, j = codes[row], terms.codes[~terms.slot[b], row]
             if i >= 0 and j >= 0:
                 out[np.uint64(at + i * down + j * across)] += sign
+    elif terms.slot[a] < 0 and terms.width[a] <= (_FEW_LEVELS if len(rows) == len(codes) else 1):
+        for level in range(terms.width[a]):
+            within = _sums_within(codes, np.int16(level), terms.scores[terms.slot[b]], rows)
+            for j in range(terms.width[b]):
+                out[at + level * down + j * across] += sign * within[j]
     elif terms.slot[a] < 0:
         scores, curved = terms.scores[terms.slot[b]], terms.width[b] > 1
         for row in rows:
@@ -135,6 +142,19 @@ def add(
 def _powers(s: float) -> tuple[float, float, float]:
     t = min(BEND, max(-BEND, s))
     return s, t * t, t * t * t
+
+
+@part
+def _sums_within(
+    codes: np.ndarray, level: Any, scores: np.ndarray, rows: np.ndarray
+) -> tuple[float, float, float]:
+    s1 = s2 = s3 = 0.0
+    whole = len(rows) == len(codes)
+    for i in range(len(rows)):
+        row = np.uint64(i if whole else rows[i])
+        a1, a2, a3 = _powers(scores[row] * (codes[row] == level))
+        s1, s2, s3 = plus(s1, a1), plus(s2, a2), plus(s3, a3)
+    return s1, s2, s3
 
 
 @part

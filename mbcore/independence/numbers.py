@@ -17,8 +17,9 @@ def each_block(
     task: Callable[[slice, np.ndarray], None], numbers: np.ndarray, slots: np.ndarray
 ) -> None:
     """Give a task copies of `numbers[slots]`, in runs of columns that fit the processor's cache."""
-    runs = list(batches(len(slots), numbers.shape[1], _BATCH_CELLS)) if numbers.size else []
-    threads.together(lambda run: task(run, numbers[slots[run]]), runs)
+    if len(slots) and numbers.size:
+        runs = list(batches(len(slots), numbers.shape[1], _BATCH_CELLS))
+        threads.together(lambda run: task(run, numbers[slots[run]]), runs)
 
 
 def standard_scores(numbers: np.ndarray, slots: np.ndarray) -> np.ndarray:

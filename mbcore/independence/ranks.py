@@ -5,22 +5,33 @@ from functools import lru_cache
 
 import numpy as np
 
+from mbcore.data.dataset import MISSING
+from mbcore.independence.bins import cut
 from mbcore.independence.numbers import each_block
 from mbcore.kernels import kernel
 
+_LAST = 0x7FFFFFFFFFFFFFFF
 
-def normal_scores(numbers: np.ndarray, slots: np.ndarray) -> np.ndarray:
-    """Score `numbers[slots]` by mid-rank, with mean 0 and variance 1. Gaps and constants get 0."""
-    found, quantiles = np.empty((len(slots), numbers.shape[1])), lru_cache(4)(_quantiles)
+
+def scores_and_bins(
+    numbers: np.ndarray, slots: np.ndarray, bins: int | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Score `numbers[slots]` by mid-rank, with mean 0 and variance 1. Gaps and constants get 0.
+
+    The same sort gives the codes that `binned` would.
+    """
+    shape = len(slots), numbers.shape[1]
+    found, codes, quantiles = np.empty(shape), np.empty(shape, np.int16), lru_cache(4)(_quantiles)
 
     def score(run: slice, block: np.ndarray) -> None:
         order, ranked = _sorted(block)
-        present = np.count_nonzero(ranked < np.inf, axis=1)
+        cut(block, ranked, bins or 0, codes[run])
+        present = block.shape[1] - np.count_nonzero(codes[run] == MISSING, axis=1)
         for rows in np.unique(present).tolist():
             _score(np.flatnonzero(present == rows), order, ranked, quantiles(rows), found[run])
 
     each_block(score, numbers, slots)
-    return found
+    return found, codes
 
 
 def _quantiles(rows: int) -> np.ndarray:
@@ -32,7 +43,7 @@ def _quantiles(rows: int) -> np.ndarray:
 
 
 def _sorted(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each column's order and sorted values, with gaps last, as infinity.
+    """Return each column's order and sorted values, with gaps last.
 
     NumPy sorts three times as fast as it finds an order. So each value carries its row in its last
     bits, and the few that this misplaces are then put right.
@@ -51,11 +62,9 @@ def _sorted(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _tag(block: np.ndarray, bits: np.ndarray, mask: int, keys: np.ndarray) -> None:
     for i in range(len(block)):
         for row in range(block.shape[1]):
-            block[i, row] = block[i, row] if block[i, row] == block[i, row] else np.inf
-        for row in range(block.shape[1]):
             # As integers, floats are in order once the negative ones are turned round.
-            key = bits[i, row] if bits[i, row] >= 0 else -(bits[i, row] & 0x7FFFFFFFFFFFFFFF)
-            keys[i, row] = key & ~mask | row
+            key = bits[i, row] if bits[i, row] >= 0 else -(bits[i, row] & _LAST)
+            keys[i, row] = (key if block[i, row] == block[i, row] else _LAST) & ~mask | row
 
 
 @kernel

@@ -46,14 +46,12 @@ def _treatment(encoding: Encoding, name: str, x: int, original: str) -> str:
         words = f"used as {levels:,} levels"
     if gap_level:
         return f"{words}; missing is a level of its own"
-    return words if encoding.fine.complete[x] else f"{words}; gaps left out test by test"
+    return f"{words}; gaps left out test by test" if encoding.fine.missing[x] else words
 
 
 def mostly_missing(encoding: Encoding) -> np.ndarray:
     """Return the variables that are missing in more than half of the rows."""
-    gappy = np.flatnonzero(~encoding.fine.complete)
-    gaps = np.bitwise_count(np.packbits(encoding.fine.codes[gappy] < 0, axis=1)).sum(axis=1)
-    return gappy[2 * gaps > encoding.data.n_rows]
+    return np.flatnonzero(2 * encoding.fine.missing > encoding.data.n_rows)
 
 
 def notes(encoding: Encoding) -> Iterator[str]:
@@ -98,7 +96,7 @@ def notes(encoding: Encoding) -> Iterator[str]:
     if seen := [f"{names(np.flatnonzero(xs))} {how}" for how, xs in coarser.items() if xs.any()]:
         yield f"Only methods that need categories, such as FCBF, take {', and '.join(seen)}."
 
-    if len(gappy := np.flatnonzero(~encoding.fine.complete)):
+    if len(gappy := np.flatnonzero(encoding.fine.missing)):
         yield f"Rows with a gap in {names(gappy)} are left out of the tests that need the value."
     if len(sparse := mostly_missing(encoding)):
         yield f"Missing in most rows, and so judged on few: {names(sparse)}."

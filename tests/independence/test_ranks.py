@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mbcore.independence.ranks import normal_scores
+from mbcore.independence.bins import binned
+from mbcore.independence.ranks import scores_and_bins
 
 RNG = np.random.default_rng(0)
 COLUMNS = {
@@ -24,13 +25,15 @@ def test_scores_are_the_normal_quantiles_of_mid_ranks(kind):
     ranks = stats.rankdata(values, nan_policy="omit")
     quantiles = stats.norm.ppf(ranks / (np.isfinite(values).sum() + 1))
 
-    found = normal_scores(np.array([COLUMNS["gaps"], values]), np.array([0, 1]))[1]
+    table = np.array([COLUMNS["gaps"], values]), np.array([0, 1])
+    found, codes = scores_and_bins(*table)
 
-    assert found == pytest.approx(
+    assert (codes == binned(*table, None)).all()
+    assert found[1] == pytest.approx(
         np.nan_to_num(stats.zscore(quantiles, nan_policy="omit")), abs=1e-9
     )
 
 
 def test_a_constant_or_empty_column_scores_zero():
     numbers = np.array([[2.5] * 4, [np.nan] * 4, [np.nan, 1.5, np.nan, np.nan]])
-    assert not normal_scores(numbers, np.arange(3)).any()
+    assert not scores_and_bins(numbers, np.arange(3))[0].any()
