@@ -5,8 +5,8 @@ A statistic is a `part` with the signature
     measure(table, target, given, xs, enough, statistic, df) -> nanoseconds, roughly
 
 that tests each `xs[i]` against `target`, and writes a χ² value and its degrees of freedom, or 0
-degrees if the test is undecided. It may stop adding to a value that has passed
-`surely_enough(df, enough[i])`. `walker(measure)` compiles the walk around it.
+degrees if the test is undecided. A value whose ln p is below `enough[i]` may be replaced by any
+other such value. `walker(measure)` compiles the walk around it.
 """
 
 import math

@@ -260,19 +260,25 @@ def test_a_weak_effect_among_normal_numbers_is_not_put_down_to_misfit():
     assert mbcore.ci_test(frame, "x", "y", ["a", "b"]).p < 1e-4
 
 
+@pytest.mark.parametrize("gaps", [0, 0.02, 0.08])
 @pytest.mark.parametrize(("test", "n"), [("lr", 60), ("lr", 200), ("fisher-z", 200)])
-def test_the_bounds_of_a_wide_table_hold_each_marginal_test(test, n):
+def test_the_bounds_of_a_wide_table_hold_each_marginal_test(test, n, gaps):
     rng = np.random.default_rng(6)
     columns = rng.normal(size=(n, 300)) + rng.normal(size=(n, 1)) * rng.uniform(0, 4, 300)
     columns[:, :20] = columns[:, :20].clip(2)
+    columns[:, 100:150] **= 2
     columns[0, 20:25] = np.nan
+    # Some columns lack their largest values, which the others then lose where it matters most.
+    below = columns[:, 30:60] <= np.quantile(columns[:, 30:60], 1 - gaps, axis=0)
+    columns[:, 30:60] = np.where(below, columns[:, 30:60], np.nan)
+    columns[:, 60:][rng.random((n, 240)) < gaps] = np.nan
     frame = pd.DataFrame(columns).assign(flag=rng.random(n) < 0.5)
     ci = make_tester(mbcore.api.as_dataset(frame), test=test)
-    for target in (3, 40):
+    for target in (3, 27, 40, 120, 200):
         low, high, df = ci.bounds(target)
         known = [x for x in np.flatnonzero(df) if x != target]
         statistic, degrees = np.array([ci.test(target, x)[:2] for x in known]).T
-        assert len(known) > 250
+        assert len(known) > (40 if gaps else 250)
         assert ((low[known] <= statistic) & (statistic <= high[known])).all()
         assert (degrees == df[known]).all()
 

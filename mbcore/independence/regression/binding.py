@@ -11,13 +11,11 @@ from mbcore.independence.pooling import level_counts
 from mbcore.independence.regression import sums
 from mbcore.independence.regression.curves import curved
 from mbcore.independence.regression.measure import RegressionState, walk
-from mbcore.independence.regression.screen import Screen
+from mbcore.independence.regression.screen import FEWEST_ROWS, Screen
 from mbcore.independence.screen import FEWEST_COLUMNS, MOST_ROWS
 from mbcore.independence.statistic import Statistic
 from mbcore.words import listed
 
-_FEWEST_ROWS = 14
-"""So many decide any marginal test between numbers."""
 _OF_CURVES = 5
 """Roughly the excess kurtosis of a normal score taken together with its curves."""
 
@@ -51,9 +49,9 @@ def _bind(encoding: Encoding, fisher: bool, misfit: bool, curved: np.ndarray) ->
         )
 
     widths = np.unique(terms.width[:-1][numeric])
-    wide = np.count_nonzero(numeric & fine.complete) >= FEWEST_COLUMNS and len(widths) == 1
-    screened = wide and _FEWEST_ROWS <= encoding.data.n_rows <= MOST_ROWS
-    bounds = Screen(encoding, widths.item(), fisher, kurtosis) if screened else None
+    wide = np.count_nonzero(numeric) >= FEWEST_COLUMNS and len(widths) == 1
+    screened = wide and FEWEST_ROWS <= encoding.data.n_rows <= MOST_ROWS
+    bounds = Screen(encoding, terms, fisher, kurtosis) if screened else None
     return Statistic(walk, table, np.full(len(numeric), 2.0), symmetric=True, bounds=bounds)
 
 

@@ -12,6 +12,8 @@ from mbcore.kernels.intrinsics import plus
 
 COLLINEAR = 1e-11
 """A term is redundant if earlier ones leave less than this variance."""
+_SHORT = 16
+"""Fewer products than this are not worth setting up vectors for."""
 
 
 @part
@@ -36,6 +38,10 @@ def cholesky(
 def dot(f: np.ndarray, a: int, b: int, start: int, end: int) -> float:
     """Multiply the rows that begin at `a` and `b`, over some of their columns."""
     total = 0.0
+    if end - start < _SHORT:
+        for k in range(start, end):
+            total += f[np.uint64(a + k)] * f[np.uint64(b + k)]
+        return total
     for k in range(start, end):
         total = plus(total, f[np.uint64(a + k)] * f[np.uint64(b + k)])
     return total

@@ -88,7 +88,7 @@ def _regression(
                     value, df[i], state.kurtosis[x] * state.kurtosis[target] / rows
                 )
                 conditional = last > 2 and wide not in (x, target)
-                if state.misfit and conditional and may_be_misfit(value, df[i], rows):
+                if state.misfit and conditional and may_be_misfit(value, df[i], rows, enough[i]):
                     sums = t.own if lost > shared else t.shared
                     value = beyond_misfit(t, sums, last, rows, value, df[i])
             statistic[i] = value

@@ -12,6 +12,7 @@ import math
 
 import numpy as np
 
+from mbcore.independence.chi2 import chi2_log_p
 from mbcore.independence.regression.factoring import COLLINEAR, cholesky, dot
 from mbcore.independence.regression.sums import Sums
 from mbcore.kernels import part
@@ -28,9 +29,14 @@ _SURE = 60
 
 
 @part
-def may_be_misfit(statistic: float, df: int, rows: int) -> bool:
-    """Say whether a χ² value is large enough to matter, but not far beyond any misfit."""
-    return rows > _FEW_ROWS and df < statistic < 2 * df + 4 * rows * _LARGEST + _SURE
+def may_be_misfit(statistic: float, df: int, rows: int, enough: float) -> bool:
+    """Say whether a χ² value is large enough to matter, but not far beyond any misfit.
+
+    It does not matter either if its ln p would be below `enough` even after the largest.
+    """
+    if rows <= _FEW_ROWS or not df < statistic < 2 * df + 4 * rows * _LARGEST + _SURE:
+        return False
+    return chi2_log_p(_lowered(statistic, df, rows, _LARGEST), df) >= enough
 
 
 @part
@@ -48,7 +54,12 @@ def beyond_misfit(
     lines, given = _regress(t, sums, np.int64(1), last - 1, last)
     misfit_y, odds_y = _misfit(t, sums, last - 1, last, lines, given, best_y, categories)
     misfit_x, odds_x = _misfit(t, sums, last, last, lines, given, best_x, categories)
-    excess = (rows - _FEW_ROWS) * min(_LARGEST, misfit_y * odds_x + misfit_x * odds_y)
+    return _lowered(statistic, df, rows, min(_LARGEST, misfit_y * odds_x + misfit_x * odds_y))
+
+
+@part
+def _lowered(statistic: float, df: int, rows: int, misfit: float) -> float:
+    excess = (rows - _FEW_ROWS) * misfit
     shift = math.sqrt(df + excess) - math.sqrt(df)
     return max(math.sqrt(df), math.sqrt(statistic) - shift) ** 2
 

@@ -2,17 +2,19 @@
 
 Each number's terms are made uncorrelated and rounded to a byte, so that one quick pass gives all
 their correlations with the target's. By Cauchy and Schwarz, each is off by no more than the length
-of what the rounding lost.
+of what the rounding lost. Gaps widen the bounds: a term keeps only the rows that the other
+variable has, and so loses some of its variance.
 """
 
 import math
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mbcore.data.batches import batches
 from mbcore.independence.encoding import Encoding
+from mbcore.independence.moments import Terms
 from mbcore.independence.regression.curves import with_curves
 from mbcore.independence.regression.factoring import whitened
 from mbcore.independence.regression.statistics import beyond_coincidence, from_correlations
@@ -21,14 +23,16 @@ from mbcore.kernels.intrinsics import plus
 
 _ROUNDING = 1e-4
 """More than single precision can lose of a correlation."""
+FEWEST_ROWS = 14
+"""So many decide any marginal test between numbers."""
 
 
 class Bytes(NamedTuple):
-    """The numbers that have no gaps and no redundant term."""
+    """The numbers that have no redundant term."""
 
     variables: np.ndarray
     terms: np.ndarray
-    """Variables × terms × rows, padded with zeros."""
+    """Variables × terms × rows, with zeros for gaps and padding."""
     unit: np.ndarray
     error: np.ndarray
     kurtosis: np.ndarray
@@ -37,27 +41,26 @@ class Bytes(NamedTuple):
 class Screen:
     """Called with a target, it returns what `Statistic.bounds` describes."""
 
-    def __init__(self, encoding: Encoding, width: int, fisher: bool, kurtosis: np.ndarray) -> None:
-        self._encoding, self._width, self._fisher, self._kurtosis = (
-            encoding,
-            width,
-            fisher,
-            kurtosis,
-        )
-        self._slot = encoding.as_number.cumsum() - 1
-        self._usable = encoding.as_number & encoding.fine.complete
+    def __init__(
+        self, encoding: Encoding, terms: Terms, fisher: bool, kurtosis: np.ndarray
+    ) -> None:
+        self._encoding, self._all, self._fisher, self._kurtosis = encoding, terms, fisher, kurtosis
+        self._width = terms.width[:-1][encoding.as_number].item(0)
 
     def _terms(self, xs: np.ndarray) -> np.ndarray:
         """Return terms of length 1, or 0 if they are redundant."""
-        scores = self._encoding.scores[self._slot[xs]]
-        terms, n = with_curves(scores, self._width), scores.shape[1]
+        terms = with_curves(self._all.scores[self._all.slot[xs]], self._width)
+        n, missing = terms.shape[2], self._encoding.fine.missing[xs, None, None]
+        terms -= terms.sum(axis=2, keepdims=True) / np.maximum(1, n - missing)
+        if missing.any():
+            terms *= self._encoding.fine.codes[xs, None] >= 0
         padded = np.zeros((len(xs), self._width, -(-n // 64) * 64), np.float32)
-        padded[..., :n] = whitened(terms - terms.mean(axis=2, keepdims=True)) / math.sqrt(n)
+        padded[..., :n] = whitened(terms) / math.sqrt(n)
         return padded
 
     @cached_property
     def _bytes(self) -> Bytes:
-        xs, parts = np.flatnonzero(self._usable), []
+        xs, parts = np.flatnonzero(self._encoding.as_number), []
         for run in batches(len(xs), self._width * self._encoding.data.n_rows, 1 << 16):
             terms = self._terms(xs[run])
             unit = np.abs(terms).max(axis=2) / 127
@@ -70,31 +73,58 @@ class Screen:
         return Bytes(variables, terms, unit, error, self._kurtosis[variables])
 
     def __call__(self, target: int) -> np.ndarray | None:
-        if not self._usable[target]:
+        if not self._encoding.as_number[target]:
             return None
-        own, n = self._terms(np.array([target]))[0], self._encoding.data.n_rows
+        own = self._terms(np.array([target]))[0]
         if not own.any(axis=1).all():
             return None
-        found = np.zeros((3, len(self._usable)), np.float32)
+        found = np.zeros((3, len(self._kurtosis)), np.float32)
         found[1] = np.inf
-        _bound(self._bytes, own, self._kurtosis[target], n, self._fisher, found)
+        present, kurtosis = self._encoding.fine.codes[target] >= 0, self._kurtosis[target]
+        _bound(self._bytes, self._all, target, own, present, kurtosis, self._fisher, found)
         return found
 
 
 @kernel
 def _bound(
-    others: Bytes, own: np.ndarray, kurtosis: float, rows: int, fisher: bool, found: np.ndarray
+    others: Bytes,
+    terms: Terms,
+    target: int,
+    own: np.ndarray,
+    present: np.ndarray,
+    kurtosis: float,
+    fisher: bool,
+    found: np.ndarray,
 ) -> None:
     width = len(own)
-    for i in range(len(others.variables)):
-        low, high = _squared(others, i, own, np.int64(0), np.int64(0))
-        low_x = high_x = low_y = high_y = 0.0
+    lacking = terms.gaps[terms.gap_start[target] : terms.gap_start[target + 1]]
+    for i, x in enumerate(others.variables):
+        gaps = terms.gaps[terms.gap_start[x] : terms.gap_start[x + 1]]
+        rows = len(present) - len(lacking)
+        for row in gaps:
+            rows -= present[row]
+        lost_x = lost_y = 0.0
+        for k in range(width if rows < len(present) else 0):
+            length = math.sqrt(_squares(others.terms[i, k], lacking)) * others.unit[i, k]
+            lost_x += (length + others.error[i, k]) ** 2
+            lost_y += _squares(own[k], gaps) * (1 + _ROUNDING)
+        # The means move as well, by at most these amounts when squared and multiplied by the rows.
+        moved_x, moved_y = lost_x * len(lacking) / rows, lost_y * len(gaps) / rows
+        left_x, left_y = 1 - lost_x - moved_x, 1 - lost_y - moved_y
+        if rows < FEWEST_ROWS or min(left_x, left_y) < 0.1:
+            continue
+        stretch, shift = 1 / (left_x * left_y), math.sqrt(moved_x * moved_y)
+
+        sums, unit, error = _products(others.terms[i], own), others.unit[i], others.error[i]
+        low, high = _squared(sums[0] * unit[0], error[0] + shift)
+        low_x = low_y = (1 - stretch) * high
+        high_x = high_y = (stretch - 1) * high * (width > 1)
         for k in range(1, width):
-            least, most = _squared(others, i, own, k, np.int64(0))
-            low_x, high_x = low_x + least, high_x + most
-            least, most = _squared(others, i, own, np.int64(0), k)
-            low_y, high_y = low_y + least, high_y + most
-        x, df = others.variables[i], 2 * width - 1
+            least, most = _squared(sums[k] * unit[k], error[k] + shift)
+            low_x, high_x = low_x + least, high_x + most * stretch
+            least, most = _squared(sums[2 + k] * unit[0], error[0] + shift)
+            low_y, high_y = low_y + least, high_y + most * stretch
+        low_x, low_y, high, df = max(0.0, low_x), max(0.0, low_y), high * stretch, 2 * width - 1
         rarity = 0.0 if fisher else others.kurtosis[i] * kurtosis / rows
         for side in range(2):
             r, by_x, by_y = (high, high_x, high_y) if side else (low, low_x, low_y)
@@ -104,10 +134,29 @@ def _bound(
 
 
 @part
-def _squared(others: Bytes, i: int, own: np.ndarray, k: int, j: int) -> tuple[float, float]:
-    """Bound the squared correlation of another's term k with the target's term j."""
-    a, b, total = others.terms[i, k], own[j], np.float32(0)
-    for row in range(len(b)):
-        total = plus(total, np.float32(a[row]) * b[row])
-    r, error = abs(float(total)) * others.unit[i, k], others.error[i, k]
-    return max(0.0, r - error) ** 2, (r + error) ** 2
+def _squares(term: np.ndarray, rows: np.ndarray) -> float:
+    total = 0.0
+    for row in rows:
+        total += np.float64(term[row]) ** 2
+    return total
+
+
+@part
+def _products(a: np.ndarray, b: np.ndarray) -> tuple[Any, ...]:
+    """Multiply each term of `a` by the score of `b`, and then its score by the curves of `b`."""
+    s11 = s21 = s31 = s12 = s13 = np.float32(0)
+    for row in range(b.shape[1]):
+        score = np.float32(a[0, row])
+        s11 = plus(s11, score * b[0, row])
+        if len(b) > 1:
+            s21 = plus(s21, np.float32(a[1, row]) * b[0, row])
+            s31 = plus(s31, np.float32(a[2, row]) * b[0, row])
+            s12, s13 = plus(s12, score * b[1, row]), plus(s13, score * b[2, row])
+    return s11, s21, s31, s12, s13
+
+
+@part
+def _squared(value: float, error: float) -> tuple[float, float]:
+    """Bound the square of a value that is known to within some error."""
+    size = abs(np.float64(value))
+    return max(0.0, size - error) ** 2, (size + error) ** 2
