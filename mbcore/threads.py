@@ -94,9 +94,12 @@ class _Shared(Generic[A, T]):
         finally:
             self._over = True
             wait([future for future in futures if not future.cancel()])
+            # The pool holds a cancelled job until a helper wakes, and must not hold the table too.
+            results = self._results
+            del self._task, self._items, self._outside, self._results
         for future in futures:
             future.result()
-        return [self._results[i] for i in self._some]
+        return [results[i] for i in self._some]
 
     def _work_apart(self, watcher: progress.Watcher) -> None:
         """Work where `watcher` is the only one."""

@@ -1,5 +1,6 @@
 import threading
 import time
+import weakref
 
 import pytest
 
@@ -66,7 +67,8 @@ def test_helpers_stand_still_while_the_caller_is_held_back():
     assert during[0] <= 2
 
 
-def test_a_caller_does_not_wait_for_helpers_that_are_busy_with_another():
+@pytest.fixture
+def busy_helpers():
     busy, release = threading.Barrier(4, timeout=30), threading.Event()
 
     def hold(_):
@@ -76,7 +78,19 @@ def test_a_caller_does_not_wait_for_helpers_that_are_busy_with_another():
     other = threading.Thread(target=threads.together, args=(hold, range(3)))
     other.start()
     busy.wait()
-    used = threads.together(lambda _: threading.current_thread(), range(5))
-    assert other.is_alive() and set(used) == {threading.current_thread()}
+    yield other
     release.set()
     other.join()
+
+
+def test_a_caller_does_not_wait_for_helpers_that_are_busy_with_another(busy_helpers):
+    used = threads.together(lambda _: threading.current_thread(), range(5))
+    assert busy_helpers.is_alive() and set(used) == {threading.current_thread()}
+
+
+def test_work_that_no_helper_took_up_keeps_nothing_alive(busy_helpers):
+    table = threading.Event()
+    alive = weakref.ref(table)
+    threads.together(lambda x: x, [table] * 3)
+    del table
+    assert alive() is None

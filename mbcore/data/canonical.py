@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mbcore import threads
 from mbcore.data.batches import batches
 from mbcore.data.dataset import MISSING, Dataset, in_use
 
@@ -34,9 +35,10 @@ def canonical_order(data: Dataset) -> np.ndarray:
     """
     used = in_use(data)
     start = np.zeros(data.n_rows, np.uint64)
-    for slot in data.slot[used[data.numeric[used]]]:
-        values = data.numbers[slot]
-        start = _mixed(start + np.searchsorted(np.sort(values), values).astype(np.uint64))
+    numbers = [data.numbers[slot] for slot in data.slot[used[data.numeric[used]]].tolist()]
+    for run in batches(len(numbers), data.n_rows, 1 << 22):
+        for ranks in threads.together(_ranks, numbers[run]):
+            start = _mixed(start + ranks)
     slots = data.slot[used[~data.numeric[used]]]
     sizes = np.array([len(data.levels[slot]) + 1 for slot in slots.tolist()], np.intp)
     missing = np.cumsum(sizes) - sizes  # Each column's first colour is that of `MISSING`.
@@ -55,12 +57,26 @@ def canonical_order(data: Dataset) -> np.ndarray:
         rows = _mixed(rows)
         present = np.flatnonzero(held)
         _, first, counts = np.unique(colours[present], return_index=True, return_counts=True)
-        kinds, kinds_before = len(np.unique(rows)), kinds
+        kinds, kinds_before = n_distinct(rows), kinds
         if kinds == data.n_rows or len(first) == len(present):
             break
         if kinds == kinds_before:
             colours[present[first[counts > 1][0]]] ^= np.uint64(1)
     return rows.argsort(kind="stable")
+
+
+def n_distinct(hashes: np.ndarray) -> int:
+    """Count different hashes by sorting, which is several times as fast as `np.unique`."""
+    ordered = np.sort(hashes)
+    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(ordered))
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    """Count for each value those that are smaller. Gaps are the largest."""
+    order, ranks = values.argsort(), np.empty(len(values), np.uint64)
+    ranked = values[order]
+    ranks[order] = np.searchsorted(ranked, ranked)
+    return ranks
 
 
 def _mixed(x: np.ndarray) -> np.ndarray:

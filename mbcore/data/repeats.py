@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mbcore.data.batches import batches
+from mbcore.data.canonical import n_distinct
 from mbcore.data.dataset import Dataset
 from mbcore.kernels import kernel
 
@@ -24,11 +25,11 @@ def repeated_rows(data: Dataset, places: np.ndarray) -> np.ndarray | None:
     """Number the rows alike in these columns, if that is no coincidence of a few categories."""
     halves = _hashes(data, places[::2]), _hashes(data, places[1::2])
     rows = halves[0] + halves[1]
-    kinds = _distinct(rows)
+    kinds = n_distinct(rows)
     if not FEWEST_GROUPS <= kinds <= _MOST_DISTINCT * len(rows):
         return None
     # Where rows agree by chance, still more of them agree on half of the columns.
-    plain = all(_distinct(half) >= 0.97 * kinds for half in halves)
+    plain = all(n_distinct(half) >= 0.97 * kinds for half in halves)
     _, kind, counts = np.unique(rows, return_inverse=True, return_counts=True)
     if (copies := np.gcd.reduce(counts)) > 1:
         order = np.empty(len(rows), np.intp)
@@ -41,7 +42,7 @@ def repeated_rows(data: Dataset, places: np.ndarray) -> np.ndarray | None:
 
 def distinct_rows(data: Dataset, places: np.ndarray) -> int:
     """Count the rows that differ in these columns."""
-    return _distinct(_hashes(data, places))
+    return n_distinct(_hashes(data, places))
 
 
 def _tells_apart(values: np.ndarray, kinds: int) -> bool:
@@ -132,11 +133,6 @@ def _against_chance(ranks: np.ndarray, a: int) -> np.ndarray:
     jumps = np.median(np.abs(np.diff(medians)), axis=1)
     rough = jumps > 0.3 * np.abs(medians - np.median(medians, axis=1, keepdims=True)).mean(axis=1)
     return np.where(rough & (np.arange(len(ranks)) != a), seen / chance, 1.0)
-
-
-def _distinct(hashes: np.ndarray) -> int:
-    ordered = np.sort(hashes)
-    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + 1
 
 
 def _hashes(data: Dataset, places: np.ndarray) -> np.ndarray:

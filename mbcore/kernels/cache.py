@@ -60,7 +60,7 @@ class DiskCache(NullCache):
         self._source = note_source(function), options
 
     def load_overload(self, signature: Any, context: Any) -> CompileResult | None:
-        context.refresh()
+        """Unlike numba's, this does not set the compiler up: a finished kernel never needs it."""
         with suppress(OSError):
             stored = self._file(signature, context.codegen()).read_bytes()
             checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, zip_longest
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from mbcore.reading.numerals import as_number, decimal_shown_by, two_readings
 from mbcore.reading.spelling import Spelling
 
 _MANY_CELLS = 20_000_000
+_ONE_BYTE = pa.binary(1)
 
 Chunks = list[pa.Array]
 """A column of text in pieces, which `unpacked` joins."""
@@ -179,9 +181,11 @@ def _parse(
 
 
 def _packed(chunk: pa.Array) -> pa.Array:
-    """Keep very short texts as codes: their offsets alone would take four bytes each."""
+    """Keep very short texts as bytes or codes: their offsets alone would take four bytes each."""
     if chunk.nbytes > 7 * len(chunk):
         return chunk
+    with suppress(pa.ArrowInvalid):
+        return chunk.cast(_ONE_BYTE)
     coded = chunk.dictionary_encode()
     indices = coded.indices.cast(np.min_scalar_type(len(coded.dictionary)).name)
     return pa.DictionaryArray.from_arrays(indices, coded.dictionary, safe=False)
@@ -189,7 +193,7 @@ def _packed(chunk: pa.Array) -> pa.Array:
 
 def unpacked(chunks: Chunks) -> pa.ChunkedArray:
     """Return a column's text, and empty the list, so that its memory can go."""
-    texts = [x.dictionary_decode() if isinstance(x, pa.DictionaryArray) else x for x in chunks]
+    texts = [x.cast(pa.string()) for x in chunks]
     chunks.clear()
     return pa.chunked_array(texts, pa.string())
 

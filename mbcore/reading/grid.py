@@ -17,6 +17,8 @@ from mbcore.reading.delimited import Chunks, Grid, unpacked
 from mbcore.reading.spelling import Spelling, gap_note
 
 _BATCH = 1 << 20
+_EXACT = 2**53
+"""Floats would confuse longer codes than this."""
 _PLAIN = re.compile(r"-?\d*(?:([.,])\d*)?([eE][-+]?\d+)?")
 
 
@@ -56,7 +58,8 @@ def _add(table: TableBuilder, batch: dict[int, np.ndarray]) -> None:
 
 
 def _is_empty(chunks: Chunks, spelling: Spelling) -> bool:
-    return all(text.strip() in spelling.marks for x in chunks for text in x.unique().to_pylist())
+    texts = (text for x in chunks for text in x.unique().cast(pa.string()).to_pylist())
+    return all(text.strip() in spelling.marks for text in texts)
 
 
 def _plain_numbers(
@@ -69,9 +72,11 @@ def _plain_numbers(
         return None
     whole = all(text.lstrip("-").isdecimal() and len(text) < 10 for text in head)
     comma = (spelling.decimal or spelling.likely_decimal) == ","
-    if head == first and whole:
+    if head == first and (whole or not comma):
         with suppress(pa.ArrowInvalid):
-            return pc.cast(texts, pa.int32()).to_numpy(), []
+            numbers = pc.cast(texts, pa.int32() if whole else pa.float64()).to_numpy()
+            if whole or abs(numbers).max() < _EXACT:  # A gap that was written as NaN fails this.
+                return numbers, []
     return _floats(texts, comma, marks) or _floats(pc.utf8_trim_whitespace(texts), comma, marks)
 
 
@@ -90,8 +95,7 @@ def _floats(
         numbers = pc.cast(texts, pa.float64()).to_numpy()
     except pa.ArrowInvalid:
         return None
-    # Floats would confuse long codes.
-    return None if (abs(numbers) >= 2**53).any() else (numbers, used)
+    return None if (abs(numbers) >= _EXACT).any() else (numbers, used)
 
 
 def _encoded(texts: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
