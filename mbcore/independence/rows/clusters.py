@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mbcore.independence.rows.runs import run_sums
+
 _PRIOR_GROUPS = 8
 """Moulton's estimate counts as much as so many groups."""
 _LEAST_EFFECT = 0.05
@@ -29,23 +31,24 @@ class Clusters:
 
     def __init__(self, groups: np.ndarray) -> None:
         unsorted = (groups[1:] < groups[:-1]).any()
-        self._order = groups.argsort(kind="stable") if unsorted else slice(None)
-        self._starts = np.flatnonzero(np.diff(groups[self._order], prepend=-1))
-        self.n, self.count = len(groups), len(self._starts)
-        self.sizes = np.diff(self._starts, append=self.n)
+        self._order = groups.argsort(kind="stable") if unsorted else None
+        order = self._order if unsorted else slice(None)
+        self._ends = np.flatnonzero(np.diff(groups[order], append=-1)) + 1
+        self.n, self.count = len(groups), len(self._ends)
+        self.sizes = np.diff(self._ends, prepend=0)
         self.pairs = max(1.0, float(self.sizes @ (self.sizes - 1)))
         """Ordered pairs of rows that share a group."""
         self.of_row = np.empty(self.n, np.int64)
-        self.of_row[self._order] = np.repeat(np.arange(self.count), self.sizes)
+        self.of_row[order] = np.repeat(np.arange(self.count), self.sizes)
 
     def sums(self, values: np.ndarray) -> np.ndarray:
         """Add up within each group, along the last axis."""
-        return np.add.reduceat(values[..., self._order], self._starts, axis=-1)
+        return run_sums(values if self._order is None else values.take(self._order, -1), self._ends)
 
     def correlations(self, terms: np.ndarray) -> np.ndarray:
         """Return the intraclass correlation matrices of whitened terms."""
         sums = self.sums(terms)
-        return (sums @ sums.mT - terms @ terms.mT) / self.pairs
+        return (sums @ sums.mT - np.vecdot(terms[:, :, None], terms[:, None])) / self.pairs
 
     def likeness(self, terms: np.ndarray) -> Likeness:
         rho, rank = self.correlations(terms), (terms * terms).mean(axis=2).sum(axis=1).clip(1)
@@ -77,7 +80,7 @@ class Clusters:
 
     def kurtosis(self, terms: np.ndarray) -> np.ndarray:
         """Return how unevenly the groups hold the variance of some terms: 1 if evenly."""
-        squares = self.sums((terms * terms).sum(axis=1))
+        squares = self.sums(np.einsum("ijk,ijk->ik", terms, terms))
         return self.n * (squares**2 / self.sizes).sum(axis=1) / (squares.sum(axis=1) ** 2 + _TINY)
 
     def design_effect(self, rho: np.ndarray) -> np.ndarray:

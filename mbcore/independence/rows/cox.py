@@ -12,6 +12,7 @@ from mbcore.independence.regression.factoring import COLLINEAR, whitened
 from mbcore.independence.regression.measure import LEAST_SHARE
 from mbcore.independence.rows.clusters import Clusters
 from mbcore.independence.rows.design import Design, inverse_root
+from mbcore.independence.rows.runs import run_sums
 
 _EVENTS_PER_TERM = 2
 _MOST_CELLS = 3e7
@@ -68,20 +69,20 @@ class _Risks:
         self.event = event
         last = np.flatnonzero(np.diff(times, append=-np.inf))
         events = np.diff(event.cumsum()[last], prepend=0)
-        self.last, self.events = last[events > 0], events[events > 0]
-        """At each such time, the last row at risk, and the number of events."""
-        self.latest = np.searchsorted(self.last, np.arange(len(times)))
+        self.ends, self.events = last[events > 0] + 1, events[events > 0]
+        """At each such time, the number of rows at risk, and of events."""
+        self.latest = np.bincount(self.ends, minlength=len(times)).cumsum()[: len(times)]
         """For each row, the latest of these times that it lived to see."""
 
     def at_risk(self, values: np.ndarray) -> np.ndarray:
         """Add up over the rows at risk, at each time."""
-        return values.cumsum(axis=-1)[..., self.last]
+        return run_sums(values, self.ends, running=True)
 
     def so_far(self, values: np.ndarray) -> np.ndarray:
         """Add up over the times that it lived to see, for each row."""
-        totals = np.zeros((*values.shape[:-1], len(self.last) + 1))
+        totals = np.zeros((*values.shape[:-1], len(self.ends) + 1))
         np.cumsum(values[..., ::-1], axis=-1, out=totals[..., -2::-1])
-        return totals[..., self.latest]
+        return totals.take(self.latest, axis=-1)
 
 
 class _Fit:

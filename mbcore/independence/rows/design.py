@@ -41,7 +41,7 @@ class Design:
             else:
                 found = (self.codes[x] == np.arange(1, self.width[x] + 1)[:, None]).astype(float)
             self._terms.put(x, found, found.nbytes)
-        return found[:, rows]
+        return found if isinstance(rows, slice) else found.take(rows, axis=1)
 
     def stacked(self, variables: Sequence[int], rows: Rows) -> np.ndarray:
         """Return the terms of several variables, one after another."""

@@ -54,7 +54,7 @@ class Residuals:
     def _centred(self, terms: np.ndarray) -> np.ndarray:
         if self._strata is None:
             return terms - terms.mean(axis=1, keepdims=True)
-        return terms - (self._strata.sums(terms) / self._strata.sizes)[:, self._strata.of_row]
+        return terms - (self._strata.sums(terms) / self._strata.sizes).take(self._strata.of_row, 1)
 
     def _leverage_of_strata(self) -> np.ndarray:
         if self._strata is None:
