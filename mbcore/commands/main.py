@@ -1,6 +1,8 @@
 """The `mbcore` command. Exit codes: 0 done, 1 a system error, 2 bad input, 130 interrupted."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -20,6 +22,7 @@ COMMANDS = {
     "reproduce": (reproduce, "repeat the papers' experiments, as one HTML report"),
     "course": (course, "write the lessons and practice as static pages, or write homework"),
 }
+_BRIEF = (select.run, causes.run, sample.run)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -52,6 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if words and words[0] not in COMMANDS and not words[0].startswith("-"):
             raise unknown("command", words[0], COMMANDS)
         args = build_parser().parse_args(words or ["--help"])
+        if argv is None and args.run in _BRIEF:
+            _collect_seldom()
         status = args.run(args) or 0
         sys.stdout.flush()
         return status
@@ -64,3 +69,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("mbcore: interrupted", file=sys.stderr)
         return 130
+
+
+def _collect_seldom() -> None:
+    """In a brief process, searching the libraries for garbage would take a third of the time."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

@@ -1,9 +1,12 @@
 """Starts Streamlit on the app, with the settings that keep it private."""
 
+import gc
 from collections.abc import Sequence
+from importlib import import_module
 
 from mbcore.paths import site
-from mbcore.ui.shell.patches.streamlit import forbid_address_lookups, run_command
+from mbcore.ui.shell import jobs
+from mbcore.ui.shell.patches.streamlit import before_any_page, forbid_address_lookups, run_command
 
 
 def serve(
@@ -11,6 +14,7 @@ def serve(
 ) -> None:
     """Listen on `address`, answer only under `hosts`, and print `shown` as the network address."""
     forbid_address_lookups(shown)
+    before_any_page(_prepare)
     flags = [f"--server.address={address}", "--browser.gatherUsageStats=false"]
     flags += [f"--server.allowedHosts={host}" for host in hosts]
     # A proxy may put its own address in Host, which leaves the public name in Origin alone.
@@ -20,3 +24,17 @@ def serve(
     if headless:
         flags.append("--server.headless=true")
     run_command(["run", str(site() / "app.py"), *flags], "mbcore app")
+
+
+def _prepare() -> None:
+    """Load the first page's code while the browser loads its own.
+
+    All that exists by then is code, so the garbage collector is told to pass it over for good.
+    """
+    jobs.share_the_process()
+    gc.disable()
+    try:
+        import_module("mbcore.ui.explore.parts")
+        gc.freeze()
+    finally:
+        gc.enable()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from io import BytesIO
@@ -55,9 +56,11 @@ def _last(kind: str, key: object, make: Callable[[], T]) -> T:
 
 def forget() -> None:
     """Drop all that was made from this visitor's uploads."""
-    for kind in ("table", "truth", "known", "network", "sample"):
-        st.session_state.pop(f"mb.{kind}", None)
+    kinds = ("table", "truth", "known", "network", "sample")
+    held = [bool(st.session_state.pop(f"mb.{kind}", None)) for kind in kinds]
     work.forget()
+    if any(held):
+        gc.collect()
 
 
 def table(file: File, content: bytes, options: Mapping[str, Any]) -> Upload:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import uuid
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
@@ -48,7 +47,6 @@ def forget() -> None:
     st.session_state.pop("mb.problems", None)
     for job in st.session_state.pop("mb.jobs", {}).values():
         job.stop()
-    gc.collect()
 
 
 def run(label: str, key: Hashable, function: Callable[[], T], *, shared: bool = False) -> T | None:

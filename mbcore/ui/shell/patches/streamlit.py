@@ -1,11 +1,13 @@
 """What the app changes in Streamlit, and reads from it, beyond its public interface."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import streamlit as st
 from streamlit import net_util
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner.script_cache import ScriptCache
 from streamlit.typing import UploadedFile
 
 from mbcore.ui.shell.patches import internal, patch
@@ -20,6 +22,28 @@ def forbid_address_lookups(shown: str | None) -> None:
     """
     patch(net_util, "get_external_ip", lambda: None)
     patch(net_util, "get_internal_ip", lambda: shown)
+
+
+def before_any_page(prepare: Callable[[], object]) -> None:
+    """Call `prepare` in a thread once the server listens, and have pages wait until it has ended.
+
+    Two threads that import the same libraries at once can deadlock.
+    """
+    from streamlit.web import bootstrap
+
+    announce, load = internal(bootstrap, "_on_server_start"), internal(ScriptCache, "get_bytecode")
+    thread = threading.Thread(target=prepare, daemon=True)
+
+    def started(server: object) -> None:
+        thread.start()
+        announce(server)
+
+    def load_when_ready(cache: ScriptCache, path: str) -> object:
+        thread.join()
+        return load(cache, path)
+
+    patch(bootstrap, "_on_server_start", started)
+    patch(ScriptCache, "get_bytecode", load_when_ready)
 
 
 def run_command(words: Sequence[str], name: str) -> None:
