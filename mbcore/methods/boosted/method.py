@@ -10,6 +10,7 @@ from mbcore.methods.boosted.judge import Judge, Verdict
 from mbcore.methods.boosted.sample import draw
 from mbcore.methods.boosted.spouses import spouses_among
 from mbcore.methods.selection import Selection
+from mbcore.prediction.blas import one_thread
 from mbcore.prediction.boosting.terms import Term, columns_of
 from mbcore.trace import Kind, Place, Trace
 
@@ -27,6 +28,7 @@ class HeldOut(NamedTuple):
     """With the selected ones."""
 
 
+@one_thread()
 def boosted(
     ci: Tester, target: int, trace: Trace, *, n_features: int | None, seed: int
 ) -> Selection:

@@ -8,6 +8,7 @@ from scipy.special import expit, ndtri
 from mbcore.data.canonical import canonical_order
 from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
+from mbcore.prediction.blas import one_thread
 from mbcore.prediction.boosting import held_out
 from mbcore.prediction.boosting.columns import Column, category, prepare
 from mbcore.prediction.boosting.groups import design_effect
@@ -46,6 +47,7 @@ class Learner:
         self._groups = None if groups is None else category(groups).codes
         self._columns = dict(zip(names, prepare(data, names, rows), strict=True))
 
+    @one_thread()
     def predict(self, names: Sequence[str], train: np.ndarray, test: np.ndarray) -> np.ndarray:
         """Learn from the rows `train`, and predict the rows `test`.
 
