@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from mbcore import progress
+from mbcore import progress, threads
+from mbcore.clock import Stopwatch
 from mbcore.evaluation.shortlist import features
 from mbcore.prediction import folds
 from mbcore.problem import Problem
@@ -18,6 +21,9 @@ if TYPE_CHECKING:
 SHARE = 2 / 3
 """Of the rows, in each subsample. They are drawn without replacement: repeats would look like
 dependence to a test."""
+_SLOW = 0.2
+"""Seconds for one selection."""
+_CELLS_AT_ONCE = 10_000_000
 
 
 def selection_frequencies(
@@ -43,10 +49,24 @@ def selection_frequencies(
     """
     data, counts = result.data, Counter[str]()
     parts = folds.subsamples(data, result.target, subsamples, SHARE, result.settings["seed"])
+    selections = _repeats(result, map(data.take, parts))
     for done in progress.steps(range(1, subsamples + 1), "Selecting on subsamples"):
-        if again := repeated(result, data.take(next(parts))):
+        if again := next(selections):
             counts.update(_with_copies(again, features(again, length)))
         yield {name: count / done for name, count in counts.most_common()}
+
+
+def _repeats(result: Result, parts: Iterator[Dataset]) -> Iterator[Result | None]:
+    """Select again on each part of the rows. Once that proves slow, the cores take one each."""
+    data, again = result.data, partial(repeated, result)
+    room = _CELLS_AT_ONCE // (data.n_rows * len(data.names))
+    at_once = min(threads.available(), room) if result.problem.ci.threaded else 1
+    for part in parts:
+        with Stopwatch() as own:
+            found = again(part)
+        yield found
+        while own.seconds > _SLOW and at_once > 1 and (some := [*islice(parts, at_once)]):
+            yield from threads.together(again, some)
 
 
 def repeated(result: Result, part: Dataset) -> Result | None:

@@ -1,11 +1,13 @@
 """Scores any set of columns on rows that its model did not learn from."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
+from mbcore import progress, threads
 from mbcore.methods.boosted.evidence import floor
 from mbcore.methods.boosted.sample import Sample
 from mbcore.prediction.boosting import held_out
@@ -14,6 +16,8 @@ from mbcore.prediction.boosting.terms import columns_of, plainest
 
 _CLEAR = 0.6
 """How far past the z of the best of the useless columns a gain must be, to count as clear."""
+_WORTH_SHARING = 20_000
+"""Predictions times members. With fewer, the time goes to Python, which threads cannot share."""
 
 
 class Verdict(NamedTuple):
@@ -76,6 +80,14 @@ class Judge:
         if self.sample.groups is not None:
             spread = np.bincount(self.sample.groups[np.concatenate(self._tests)], spread)
         return float(falls.sum() / (np.sqrt((spread**2).sum()) or np.inf))
+
+    def verdicts(self, xs: Sequence[int], members: Collection[int]) -> dict[int, Verdict]:
+        """Judge several of the members, on all cores if there are enough rows."""
+        judge, label = partial(self.verdict, members=members), "Judging each feature"
+        if self.fit.prediction.size * len(members) < _WORTH_SHARING:
+            return {x: judge(x) for x in progress.steps(xs, label)}
+        self.loss(members)  # Or each thread would work it out.
+        return dict(zip(xs, threads.in_turn(judge, xs, label), strict=True))
 
     def verdict(self, x: int, members: Collection[int]) -> Verdict:
         """Judge a column beside the members, whether or not it is one of them.

@@ -92,10 +92,7 @@ def judge_for(ci: Tester, target: int, seed: int) -> Judge:
 def _prune(judge: Judge, members: list[int], doubted: Collection[int], trace: Trace) -> list[int]:
     """Drop those of the doubted that add too little, weakest first, until all that remain pay."""
     while True:
-        verdicts = {
-            x: judge.verdict(x, members)
-            for x in progress.steps([x for x in members if x in doubted], "Judging each feature")
-        }
+        verdicts = judge.verdicts([x for x in members if x in doubted], members)
         weakest_first = sorted(verdicts, key=lambda x: verdicts[x].worth)
         if not (failing := [x for x in weakest_first if not verdicts[x].earned]):
             for x in reversed(weakest_first):

@@ -22,8 +22,9 @@ class Priors(NamedTuple):
     """The priors of one child, level by level. After its last level come the sums over levels."""
 
     alpha: np.ndarray
+    log_gamma: np.ndarray
     rising: np.ndarray
-    """ln Γ(α + n) − ln Γ(α), as levels × small n × priors. For n = 0 it holds ln Γ(α)."""
+    """ln Γ(α + n) − ln Γ(α), as priors × levels × small n."""
     log: np.ndarray
     """ln n, and 0 for n = 0."""
 
@@ -32,7 +33,8 @@ def empty_priors(levels: int, n_rows: int) -> Priors:
     """Allocate room for a child with up to this many levels."""
     return Priors(
         np.empty((levels + 1, N_PRIORS)),
-        np.empty((levels + 1, _TABULATED, N_PRIORS)),
+        np.empty((levels + 1, N_PRIORS)),
+        np.zeros((N_PRIORS, levels + 1, _TABULATED)),
         np.log(np.maximum(np.arange(n_rows + 1), 1)),
     )
 
@@ -46,30 +48,29 @@ def prepare(priors: Priors, margin: np.ndarray, levels: int) -> None:
                 alpha = PER_CELL[m] * (1 if level < levels else levels)
             else:
                 alpha = PER_ROW[m - N_FLAT] * max(1, margin[level]) / max(1, margin[levels])
-            priors.alpha[level, m], priors.rising[level, 0, m] = alpha, math.lgamma(alpha)
+            priors.alpha[level, m], priors.log_gamma[level, m] = alpha, math.lgamma(alpha)
             product = 1.0
             for n in range(1, _TABULATED):
                 product *= alpha + n - 1
-                priors.rising[level, n, m] = math.log(product)
+                priors.rising[m, level, n] = math.log(product)
 
 
 @part
 def rising(priors: Priors, level: int, n: int, m: int) -> float:
     """Return ln Γ(α + n) − ln Γ(α) for prior `m`, by Stirling's series beyond the table."""
     if n < _TABULATED:
-        return priors.rising[level, n, m] if n else 0.0
+        return priors.rising[np.uint64(m), np.uint64(level), np.uint64(n)]
     x = n + priors.alpha[level, m]
-    return (x - 0.5) * math.log(x) - x + _HALF_LOG_TAU + 1 / (12 * x) - priors.rising[level, 0, m]
+    return (x - 0.5) * math.log(x) - x + _HALF_LOG_TAU + 1 / (12 * x) - priors.log_gamma[level, m]
 
 
 @part
 def evidence(priors: Priors, counts: np.ndarray, row: int, levels: int, m: int) -> float:
     """Return the log marginal likelihood of a row of counts, which ends with their sum."""
     total = 0.0
-    for level in range(levels + 1):
-        term = rising(priors, level, counts[row, level], m)
-        total += term if level < levels else -term
-    return total
+    for level in range(levels):
+        total += rising(priors, level, counts[row, level], m)
+    return total - rising(priors, levels, counts[row, levels], m)
 
 
 @part

@@ -61,12 +61,13 @@ def table_scores(
         bits = prefers_bits(columns, cells, family[-1], family[:-1], levels)
         n_cells = np.int64(cells.start[stratify(columns, cells, family[-1], family[:-1], bits)])
         count(columns, cells, child, np.int64(0), n_cells, bits)
-        for level in range(levels + 1):
-            counts[margin, level] = 0
-        for cell in range(n_cells):
-            for level in range(levels):
-                counts[margin, level] += cells.counts[cell * levels + level]
-                counts[margin, levels] += cells.counts[cell * levels + level]
+        counts[margin, levels] = 0
+        for level in range(levels):
+            total = 0
+            for cell in range(n_cells):
+                total += cells.counts[np.uint64(cell * levels + level)]
+            counts[margin, level] = total
+            counts[margin, levels] += total
         if child != prepared:
             prepare(priors, counts[margin], levels)
             prepared = child
@@ -75,11 +76,11 @@ def table_scores(
             if used[m]:
                 out[i, m] = -evidence(priors, counts, margin, levels, m)
         for cell in range(n_cells):
-            row = cell % margin  # Only the patterns need all the rows at once.
-            counts[row, levels] = 0
+            row, total = min(cell, margin - 1), 0  # Only the patterns need all the rows at once.
             for level in range(levels):
-                counts[row, level] = cells.counts[cell * levels + level]
-                counts[row, levels] += counts[row, level]
+                counts[row, level] = cells.counts[np.uint64(cell * levels + level)]
+                total += counts[row, level]
+            counts[row, levels] = total
             for m in range(N_PRIORS):
                 if used[m]:
                     out[i, m] += evidence(priors, counts, row, levels, m)
