@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mbcore.blas import one_thread
 from mbcore.data import groups as grouping
 from mbcore.data import seriality
 from mbcore.data.dataset import Dataset, in_use
@@ -198,7 +199,8 @@ def _series(data: Dataset, target: str, order: Order, lags: int, features: list[
         raise InputError(
             f"Hardly any row has an earlier one along {order.column}. Name another time, or none."
         )
-    data, changes = beyond_the_past(data, target, line, lags, features)
+    with one_thread():
+        data, changes = beyond_the_past(data, target, line, lags, features)
     sentence = stated["time"].sentence
     if changes:
         sentence += (

@@ -49,7 +49,7 @@ def first_copies(scores: np.ndarray, codes: np.ndarray, slots: np.ndarray) -> np
     It must also have the same gaps, which `codes[slots]` shows.
     """
     probe = np.random.default_rng(0).standard_normal(scores.shape[1:])
-    keys = np.abs(scores @ probe) / np.sqrt(max(1, len(probe)))
+    keys = np.abs(np.einsum("ij,j->i", scores, probe)) / np.sqrt(max(1, len(probe)))
     first = np.where(keys > 0, np.arange(len(scores)), CONSTANT)
 
     # Copies have equal keys, so only neighbours in the order of keys need comparing.

@@ -62,7 +62,7 @@ def _kurtosis(encoding: Encoding, curved: np.ndarray) -> np.ndarray:
 
     def measure(run: slice) -> None:
         squares = np.square(scores[run])
-        own[run] = np.vecdot(squares, squares) / squares.sum(axis=1).clip(1) - 3
+        own[run] = np.einsum("ij,ij->i", squares, squares) / squares.sum(axis=1).clip(1) - 3
 
     threads.together(measure, list(batches(*scores.shape)))
     # The curves of a column with few unusual values vary in those same rows.

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mbcore.blas import one_thread
 from mbcore.errors import InputError
 from mbcore.independence.encoding import Encoding
 from mbcore.independence.interpreted import BatchTest, Figures, interpreted
@@ -25,11 +26,13 @@ def honouring_roles(encoding: Encoding, statistic: Statistic, curved: np.ndarray
         _check(encoding, "groups", "grouped rows")
         test = Grouped(encoding, curved, test)
     if roles.event is None or roles.target not in encoding.data.names:
-        return interpreted(test, statistic.weight, statistic.budget, statistic.symmetric)
+        return interpreted(
+            one_thread()(test), statistic.weight, statistic.budget, statistic.symmetric
+        )
     _check(encoding, "event", "censored times")
     if (time := encoding.variable(roles.target)) is not None:
         test = Cox(encoding, time, curved, test)
-    return interpreted(test, statistic.weight, symmetric=statistic.symmetric)
+    return interpreted(one_thread()(test), statistic.weight, symmetric=statistic.symmetric)
 
 
 def _check(encoding: Encoding, role: str, what: str) -> None:

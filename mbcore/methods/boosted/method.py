@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mbcore import progress
+from mbcore.blas import one_thread
 from mbcore.independence.tester import Tester
 from mbcore.methods.boosted import nomination
 from mbcore.methods.boosted.judge import Judge, Verdict
 from mbcore.methods.boosted.sample import draw
 from mbcore.methods.boosted.spouses import spouses_among
 from mbcore.methods.selection import Selection
-from mbcore.prediction.blas import one_thread
 from mbcore.prediction.boosting.terms import Term, columns_of
 from mbcore.trace import Kind, Place, Trace
 

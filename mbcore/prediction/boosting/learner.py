@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit, ndtri
 
+from mbcore.blas import one_thread
 from mbcore.data.canonical import canonical_order
 from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
-from mbcore.prediction.blas import one_thread
 from mbcore.prediction.boosting import held_out
 from mbcore.prediction.boosting.columns import Column, category, prepare
 from mbcore.prediction.boosting.groups import design_effect

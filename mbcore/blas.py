@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
-import scipy.linalg  # noqa: F401  Its library must be loaded to be found.
 from threadpoolctl import ThreadpoolController
 
 _lock, _limit, _users = threading.Lock(), ExitStack(), 0
@@ -17,6 +16,8 @@ _lock, _limit, _users = threading.Lock(), ExitStack(), 0
 
 @cache
 def _libraries() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  Its library must be loaded to be found.
+
     return ThreadpoolController().select(user_api="blas")
 
 
