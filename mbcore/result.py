@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from mbcore.data.survival import event_flags
 from mbcore.methods import registry
 from mbcore.options import plain
 from mbcore.trace import Trace
@@ -227,6 +228,13 @@ class Result:
             notes.append(
                 f"{self.target} is repeated exactly by {listed(copies)}, which usually means a "
                 "leak. The other features were found as if there were no copy."
+            )
+        if not self.data.roles.stated.keys() & {"event", "time"} and (
+            flags := event_flags(self.data, self.target)
+        ):
+            notes.append(
+                f"Every value of {self.target} is taken as complete. If it is the time until an "
+                f"event that not all rows saw, say which marks the event: {listed(flags)}."
             )
         return notes
 

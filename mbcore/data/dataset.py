@@ -156,6 +156,11 @@ class Dataset:
         """Name the columns that are empty in any row."""
         return set(compress(self.names, self.has_gaps().tolist()))
 
+    def label_values(self, name: str) -> np.ndarray:
+        """Return the number that each level of a category spells, or NaN if it is none."""
+        labels = pd.Series(map(str, self.levels[self.slot[self.position(name)]]), dtype=object)
+        return pd.to_numeric(labels, errors="coerce").to_numpy(float)
+
     def days(self, name: str) -> np.ndarray:
         """Return one of the `dates` as days since 1970, with NaN where it is empty."""
         if self.is_numeric(name):

@@ -113,8 +113,7 @@ def _distinct_columns(data: Dataset, named: dict[str, Any], keep: set[str]) -> s
 def _censored(data: Dataset, target: str, event: str) -> tuple[Dataset, np.ndarray, Role]:
     name, value, happened = read_event(data, event)
     if not data.is_numeric(target):  # A few whole numbers are read as levels.
-        labels = pd.Series(data.levels[data.slot[data.position(target)]], dtype=object)
-        times = pd.to_numeric(labels, errors="coerce").to_numpy(float)
+        times = data.label_values(target)
         if np.isnan(times).any():
             raise InputError(
                 f"With event=, the target must be a time, and {target!r} is not a number."
@@ -164,10 +163,12 @@ def _arrangement(
     if finds_time:
         order = seriality.along_calendar(data, places, target, calendars)
 
+    def by_series() -> Groups | None:
+        found = groups is None and order and order.series not in taken and order.series
+        return grouping.named_groups(data, found, found=True) if found else None
+
     if groups is None:
-        if order and order.series and order.series not in taken:
-            grouped = grouping.named_groups(data, order.series, found=True)
-        else:
+        if not (grouped := by_series()):
             panels = {calendar.series for calendar in calendars if order is None}
             grouped = grouping.identified_groups(data, taken, panels)
         # A slow series repeats its rounded values too, but then no two rows share a time.
@@ -175,8 +176,7 @@ def _arrangement(
             grouped = grouping.repeated_groups(data, places, taken)
     if finds_time and order is None:
         order = seriality.along_file(data, places, target, grouped and grouped.codes)
-        if order and order.series and groups is None and order.series not in taken:
-            grouped = grouping.named_groups(data, order.series, found=True)
+        grouped = by_series() or grouped
     return grouped, order
 
 

@@ -40,9 +40,8 @@ def named_time(data: Dataset, name: str) -> np.ndarray:
         return data.days(name)
     if data.is_numeric(name):
         return data.column(name)
-    labels = [str(label) for label in data.levels[data.slot[data.position(name)]]]
-    times = pd.to_numeric(pd.Series(labels), errors="coerce").to_numpy(float)
-    if np.isnan(times).any():
+    if np.isnan(times := data.label_values(name)).any():
+        labels = [str(label) for label in data.levels[data.slot[data.position(name)]]]
         shapes = pd.Series(labels).str.replace(r"\d+", "0", regex=True)
         if shapes.nunique() > 1 or "0" not in shapes[0]:
             raise InputError(

@@ -14,6 +14,10 @@ _SAVED_INDEX = re.compile(r"|Unnamed: \d+(\.\d+|_level_\d+)?|\.\.\.1|level_\d|__
 _SURE_NAME = re.compile(r"(?i:(^|[\W_])(id|uid)\.?$|^id[\W_])|[a-z]I[Dd]$")
 _POSSIBLE_NAME = re.compile(r"(?i)(^|[\W_])(key|no|nr)\.?$")
 _ROW_NAME = re.compile(r"(?i)index|row[\W_]?names")
+_MEASURE_NAME = re.compile(
+    r"(?i)(^|[\W_])(rank(ing)?|plac(e|ing)|position|percentile|score|points|age|dose)($|[\W_])"
+)
+"""Measurements that may well take each whole number in their range once."""
 
 
 def mostly_different(distinct: int, present: int) -> bool:
@@ -31,7 +35,7 @@ def why_numbers(name: str, values: np.ndarray, distinct: int, is_index: bool) ->
     low, high, unique = float(values.min()), float(values.max()), distinct == len(values)
     if low >= 0 and (is_index or (unique and _ROW_NAME.fullmatch(name))):
         return "an identifier: it is a saved row index"
-    if unique and distinct > 0.9 * (high - low + 1):
+    if unique and distinct > 0.9 * (high - low + 1) and not _MEASURE_NAME.search(name):
         return "an identifier: it numbers the rows"
     # NO is also a gas, and "no" a vote, so the values must agree: issued in turn, or long codes.
     issued = (values[1:] >= values[:-1]).all() or (low >= 10_000 and high < 2 * low)

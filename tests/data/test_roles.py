@@ -212,6 +212,8 @@ def test_an_event_flag_is_offered(rng):
     table = normal(rng, 50, "a").assign(months=rng.random(50), died=flag, male=~flag)
     assert event_flags(as_dataset(table), "months") == ["died"]
     assert event_flags(as_dataset(table), "a") == []
+    assert mbcore.select(table, "months").notes[-1].endswith("marks the event: died.")
+    assert "marks the event" not in " ".join(mbcore.select(table, "months", event="died").notes)
 
 
 def test_survival_curves_agree_with_statsmodels(rng):

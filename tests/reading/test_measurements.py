@@ -177,6 +177,9 @@ def test_rates_that_resemble_months_stay_numbers():
         ("order_no", SECONDS + 4_000_000, True),
         ("patient_id", SECONDS, True),
         ("index", SECONDS, True),
+        ("case", SECONDS.argsort() + 1, True),
+        ("World rank", SECONDS.argsort() + 1, False),
+        ("finish_position", np.arange(N) + 1, False),
     ],
 )
 def test_a_name_makes_an_identifier_only_if_the_values_agree(name, values, left_out):

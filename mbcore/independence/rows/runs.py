@@ -12,7 +12,7 @@ def run_sums(values: np.ndarray, ends: np.ndarray, running: bool = False) -> np.
     """
     found = np.empty((*values.shape[:-1], len(ends)))
     if found.size:
-        lines = np.require(values, float, "CW").reshape(-1, values.shape[-1])
+        lines = np.require(values, float, ["C", "W"]).reshape(-1, values.shape[-1])
         _add(lines, ends, running, found.reshape(-1, len(ends)))
     return found
 
