@@ -9,11 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbcore.reading.numerals import as_bound, as_number, decimal_shown_by, two_readings
+from mbcore.reading.numerals import Number, as_bound, as_number, decimal_shown_by, two_readings
 from mbcore.reading.spelling import Spelling
 from mbcore.reading.texts import PIECE, Texts
 
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
+_SIZES = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
+"""Powers of ten, as in 1.2M and €500k."""
+_SIZED = re.compile(rf"(.*[$€£¥₹]|)({'|'.join(_SIZES)})([$€£¥₹]?)", re.IGNORECASE)
 
 
 class Amounts(NamedTuple):
@@ -30,6 +33,8 @@ def read_amounts(name: str, texts: Texts, spelling: Spelling, must_settle: bool)
     If `must_settle`, a number such as 1,234 that nothing else explains is refused.
     """
     numbers = list(filter(None, map(as_number, texts.sample)))
+    parse = _in_full if _are_sized(numbers) else as_number
+    numbers = list(filter(None, map(parse, texts.sample))) if parse is _in_full else numbers
     unit = Counter(x.unit for x in numbers).most_common(1)[0][0] if numbers else ""
     numbers = [x for x in numbers if x.unit in (unit, "")]
     decimal = spelling.decimal or decimal_shown_by(numbers) or spelling.likely_decimal
@@ -37,12 +42,31 @@ def read_amounts(name: str, texts: Texts, spelling: Spelling, must_settle: bool)
         raise two_readings(f"Column {name!r}", doubtful[0].digits)
 
     def value(text: str) -> float:
-        if (number := as_number(text)) and number.unit in (unit, ""):
+        if (number := parse(text)) and number.unit in (unit, ""):
             return number.value(decimal or ".")
         return np.inf if _INFINITE.fullmatch(text) else np.nan
 
     values = texts.read(lambda piece: list(map(value, piece)))
     return Amounts(values, unit, _bounds(texts, values, value))
+
+
+def _are_sized(numbers: list[Number]) -> bool:
+    """Say whether letters such as k and M multiply, rather than being kelvins or metres.
+
+    They do beside each other or beside money, and so does a small number of k beside plain ones.
+    """
+    found = [(x, match) for x in numbers if x.unit and (match := _SIZED.fullmatch(x.unit))]
+    sizes = {_SIZES[match[2].lower()] for _, match in found}
+    if len(sizes) > 1 or any(match[1] or match[3] for _, match in found):
+        return True
+    return sizes == {3} and len(found) < len(numbers) and any(x.value(".") < 50 for x, _ in found)
+
+
+def _in_full(text: str) -> Number | None:
+    number = as_number(text)
+    if number is None or number.power or not (match := _SIZED.fullmatch(number.unit)):
+        return number
+    return number._replace(power=f"e{_SIZES[match[2].lower()]}", unit=match[1] + match[3])
 
 
 def _bounds(texts: Texts, values: np.ndarray, value: Callable[[str], float]) -> dict[int, float]:

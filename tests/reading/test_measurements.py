@@ -195,6 +195,24 @@ def test_a_saved_index_is_left_out_but_stays_in_the_table(index):
         assert data.to_frame().iloc[:, 0].tolist() == index.tolist()
 
 
+@pytest.mark.parametrize(
+    ("forms", "scales"),
+    [
+        (["{}K", "{}M", "{}"], [1e3, 1e6, 1]),
+        (["€{}k"] * 19 + ["€{}m"], [1e3] * 19 + [1e6]),
+        (["${} bn", "${} mn"], [1e9, 1e6]),
+        (["{}k", "{}"], [1e3, 1]),
+        (["{} m", "{}"], [1, 1]),
+        (["{} K"], [1]),
+    ],
+)
+def test_thousands_and_millions_are_multiplied_out_but_units_are_not(forms, scales):
+    amounts = np.arange(N) / 4 + 1
+    cells = [forms[i % len(forms)].format(x) for i, x in enumerate(amounts)]
+    for data in both(cells):
+        assert data.column("x").tolist() == (amounts * np.resize(scales, N)).tolist()
+
+
 def test_numbers_that_cannot_be_read_are_not_called_an_identifier():
     written = [f"{x} kg" if i % 3 else f"{x} lb" for i, x in enumerate(AMOUNTS)]
     assert read_table(saved(written)).left_out["x"].startswith("numbers that could not be read")
