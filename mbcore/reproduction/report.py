@@ -135,7 +135,8 @@ def _times(found: Findings) -> str:
         "DCMB, Table II: milliseconds for one target",
         paragraph(
             f"The mean of up to {TIMED_TARGETS} evenly spaced targets, each alone and from the raw "
-            "rows. DCMB runs at the k of its best F1. The computers differ: compare along a row.",
+            "rows. DCMB runs at the k of its best F1. The paper used another computer, so compare "
+            "only within a row.",
             "aside",
         ),
         _figures(tables.times(found.times)),
