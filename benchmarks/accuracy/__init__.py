@@ -1,1 +1,1 @@
-"""How right the selections are: on real tables, on made shapes, and on networks."""
+"""How right the selections are: on real tables, on simulated ones, and on networks."""

@@ -1,4 +1,4 @@
-"""Real tables, none of which chose any setting, with decoy columns added and the names shuffled.
+"""Real tables on which no setting was tuned, with decoy columns added and the names shuffled.
 
 Each is used twice: with its own target, where a good list keeps the skill of all the columns, and
 with a target made from five of them, where the right list is known.

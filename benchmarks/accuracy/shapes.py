@@ -1,4 +1,4 @@
-"""Made tables, each with one trap and a known right list. The boosted method was developed on them.
+"""Simulated tables, each with one trap and a known right list. Boosted was developed on them.
 
 A shape adds the columns that matter to a `Draw`, and returns the target. The rest are noise.
 """
