@@ -25,19 +25,22 @@ def repeated_rows(data: Dataset, places: np.ndarray) -> np.ndarray | None:
     """Number the rows alike in these columns, if that is no coincidence of a few categories."""
     halves = _hashes(data, places[::2]), _hashes(data, places[1::2])
     rows = halves[0] + halves[1]
-    kinds = n_distinct(rows)
-    if not FEWEST_GROUPS <= kinds <= _MOST_DISTINCT * len(rows):
+    ordered = np.sort(rows)
+    ends = np.append(np.flatnonzero(ordered[1:] != ordered[:-1]) + 1, len(rows))
+    if not FEWEST_GROUPS <= (kinds := len(ends)) <= _MOST_DISTINCT * len(rows):
         return None
-    # Where rows agree by chance, still more of them agree on half of the columns.
-    plain = all(n_distinct(half) >= 0.97 * kinds for half in halves)
-    _, kind, counts = np.unique(rows, return_inverse=True, return_counts=True)
+    counts = np.diff(ends, prepend=0)
     if (copies := np.gcd.reduce(counts)) > 1:
         order = np.empty(len(rows), np.intp)
-        order[kind.argsort(kind="stable")] = np.arange(len(rows))
+        order[rows.argsort(kind="stable")] = np.arange(len(rows))
         return order // copies
+    # Where rows agree by chance, still more of them agree on half of the columns.
+    plain = all(n_distinct(half) >= 0.97 * kinds for half in halves)
     numbers = data.slot[places[data.numeric[places]]][:_MOST_COLUMNS]
     plain = plain or any(_tells_apart(data.numbers[slot], kinds) for slot in numbers)
-    return kind if plain and np.count_nonzero(counts > 1) >= FEWEST_GROUPS // 2 else None
+    if plain and np.count_nonzero(counts > 1) >= FEWEST_GROUPS // 2:
+        return np.unique(rows, return_inverse=True)[1]
+    return None
 
 
 def distinct_rows(data: Dataset, places: np.ndarray) -> int:
