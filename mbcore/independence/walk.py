@@ -106,22 +106,15 @@ class Workspace:
         """Make one test, and return the status that it leaves `x` in."""
         status = self.state[0]
         status[x] = UNTESTED
-        question = self._question((target, given, (), (), 0, 0), (x,), RANK_SEPARATED, 0)
-        self._walk(self.table, self.scratch, self.state, question)
+        self.answer(self.state, (target, given, (), (), 0, 0), (x,), RANK_SEPARATED)
         return status[x]
 
     def sets_tried(self, query: Query, x: int, limit: int) -> list[tuple[int, ...]]:
         """Repeat a search for `x` one subset at a time, passing over none for lack of rows."""
-        question, scratch = (
-            self._question(query, (x,), STEP, 0),
-            self.scratch._replace(budget=math.inf),
-        )
-        status, log_p, _ = self.state
-        state = (
-            status,
-            log_p,
-            np.empty((len(status), FIELDS + len(query.forced) + max(0, query.largest)), np.int32),
-        )
+        question = self._question(query, (x,), STEP, 0)
+        scratch, (status, log_p, _) = self.scratch._replace(budget=math.inf), self.state
+        room = FIELDS + len(query.forced) + max(0, query.largest)
+        state = status, log_p, np.empty((len(status), room), np.int32)
         fixed = len(self._kept) + len(query.given) + len(query.forced)
         status[x], best, tried = UNTESTED, _PAUSED, list[tuple[int, ...]]()
         while best == _PAUSED and len(tried) < limit:
@@ -154,8 +147,8 @@ def _walk(table: Any, s: Scratch, state: State, question: Any) -> tuple[int, int
     """Test each candidate given one subset after another, until it is found independent.
 
     Subsets come by size, then in the order of the pool. Returns the strongest candidate left or
-    −1, how many are left, and how many there were. A long walk over several subsets returns
-    `_PAUSED` as the strongest, and is simply called again.
+    −1, how many are left, and how many there were. A long walk returns `_PAUSED` as the
+    strongest, and is simply called again.
     """
     status, log_p, sets = state
     cursor, active = s.cursor, s.active
@@ -171,7 +164,7 @@ def _walk(table: Any, s: Scratch, state: State, question: Any) -> tuple[int, int
 
     largest = min(question[_LARGEST], n_pool)
     while left and size <= largest:
-        if cursor[_WORK] > _PAUSE_AFTER and started and largest:
+        if cursor[_WORK] > _PAUSE_AFTER and started:
             cursor[_LEFT], cursor[_SUBSET], cursor[_WORK] = left, size, 0
             question[_FLAGS] = flags | _RESUME
             return _PAUSED, left, cursor[_ASKED]

@@ -12,7 +12,7 @@ import mbcore
 from mbcore import progress, threads
 from mbcore.api import as_dataset
 from mbcore.independence import g2
-from mbcore.independence.outcomes import Outcome
+from mbcore.independence.outcomes import Outcome, Query
 from mbcore.problem import Problem
 from tests.references import naive
 
@@ -57,6 +57,15 @@ def test_a_batch_equals_single_tests(n_rows, levels, gaps):
         if first is None:
             assert search.log_p(x) == max(test.log_p for test, _ in decided)
     assert 0 < len(search.separated()) < len(candidates)
+
+
+@pytest.mark.parametrize("pool", [(), (3,), (5, 3, 4)])
+@pytest.mark.parametrize("fixed", [(), (2,)])
+def test_a_search_lists_its_single_tests_in_order(pool, fixed):
+    ci = new_tester(factor_table(20_000, 8, (2,)), alpha=0.5)
+    listed = ci.tests(Query(0, forced=fixed, pool=pool, largest=2), 1)
+    subsets = [(*fixed, *some) for size in range(3) for some in combinations(pool, size)]
+    assert [given for given, _ in listed] == subsets
 
 
 @pytest.mark.parametrize("given", [(), (1,), (2, 3), (5, 4, 2)])
