@@ -20,7 +20,6 @@ _SETTLED = 0.3
 _DRIFT = 0.25
 """The matrix is summed again once the weights have moved by this share."""
 _SWEEPS = 4
-_ROWS_AT_ONCE = 8192
 _WORTH_SHARING = 10_000_000
 """Multiplications in one product of matrices."""
 
@@ -102,22 +101,17 @@ class Regression:
 
     def products(self, matrix: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Sum the products of the rows of a matrix for each output, within any large categories."""
-        size, n = matrix.shape
-        step = n if self._large else _ROWS_AT_ONCE
-        tasks = [(weight, slice(i, i + step)) for weight in weights for i in range(0, n, step)]
 
-        def product(task: tuple[np.ndarray, slice]) -> np.ndarray:
+        def product(weight: np.ndarray) -> np.ndarray:
             progress.tick()
-            block, weight = matrix[:, task[1]], task[0][task[1]]
             if self._large:
-                return self._within(block, weight) * weight @ block.T
+                return self._within(matrix, weight) * weight @ matrix.T
             used = slice(None) if weight.all() else np.flatnonzero(weight)
-            scaled = block[:, used] * np.sqrt(weight[used])
+            scaled = matrix[:, used] * np.sqrt(weight[used])
             return scaled @ scaled.T
 
-        long = size * size * min(n, step) > _WORTH_SHARING
-        found = together(product, tasks) if long else list(map(product, tasks))
-        return np.reshape(found, (len(weights), -1, size, size)).sum(axis=1)
+        long = len(matrix) * matrix.size > _WORTH_SHARING
+        return np.array(together(product, [*weights]) if long else [*map(product, weights)])
 
     def _each_within(self, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
         pairs = zip(values, weights, strict=True)
@@ -202,22 +196,17 @@ class Regression:
 
     def on(self, trains: Sequence[np.ndarray]) -> list[np.ndarray]:
         """Predict every row from each set of marked rows, by one Newton step from this fit."""
-        residuals, weights = self.slopes
-        if self._large:
-            each = [self.products(self.matrix, weights * train) for train in trains]
-        else:  # The rows left out are the fewer.
-            apart = [self.products(self.matrix, weights * (1 - train)) for train in trains]
-            if self.loss.quadratic:
-                whole = self._products
-            elif np.all(np.sum(trains, axis=0) == len(trains) - 1):  # Each row is left out once.
-                whole = np.sum(apart, axis=0)
-            else:
-                whole = self.products(self.matrix, weights)
-            each = [whole - part for part in apart]
-        return [
-            self._step(residuals / weights, weights * train, products)[0]
-            for train, products in zip(trains, each, strict=True)
-        ]
+        (residuals, weights), found = self.slopes, []
+        whole = self._products
+        if not (self.loss.quadratic or self._large):
+            whole = self.products(self.matrix, weights)
+        for train in trains:
+            if self._large:
+                products = self.products(self.matrix, weights * train)
+            else:  # The rows left out are the fewer.
+                products = whole - self.products(self.matrix, weights * (1 - train))
+            found.append(self._step(residuals / weights, weights * train, products)[0])
+        return found
 
 
 def _solve(matrix: np.ndarray, values: np.ndarray) -> np.ndarray:
