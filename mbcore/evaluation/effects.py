@@ -9,16 +9,22 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mbcore import progress
+from mbcore.blas import one_thread
 from mbcore.independence.choice import make_tester
 from mbcore.independence.outcomes import Outcome
 from mbcore.independence.registry import LIKELIHOOD_RATIO
 from mbcore.independence.tester import Tester
+from mbcore.methods.boosted.nomination import by_regression
+from mbcore.methods.boosted.sample import draw
+from mbcore.prediction.boosting.terms import columns_of
+from mbcore.prediction.folds import subsamples
 
 if TYPE_CHECKING:
     from mbcore.data.dataset import Dataset
     from mbcore.result import Result
 
 _STEPS = 12
+_MOST_ROWS = 15_000
 _RIVALS = 10
 """Stand-ins are sought among this many columns, those most like the feature."""
 _LEFT_OVER = 0.1
@@ -35,6 +41,9 @@ class Effect(NamedTuple):
 
 def effects(result: Result, features: Sequence[str] | None = None) -> dict[str, Effect]:
     """Measure each selected feature with the likelihood-ratio test, whatever selected it.
+
+    That test sees no products of features. For a feature that is in one, what it adds to the rest
+    is also measured in a regression that has them, and the larger figure stands.
 
     Parameters
     ----------
@@ -53,7 +62,7 @@ def effects(result: Result, features: Sequence[str] | None = None) -> dict[str, 
     variables = {name: encoding.variable(name) for name in features}
     members = sorted({x for x in variables.values() if x is not None} - {target, *ci.kept})
 
-    found = {}
+    found, jointly = {}, _in_products(ci, target, members, result.settings["seed"])
     for name in progress.steps(variables, "Measuring effects"):
         x, others = variables[name], known.get(name, [])
         if x is None or target is None or x in (target, *ci.kept):
@@ -63,6 +72,7 @@ def effects(result: Result, features: Sequence[str] | None = None) -> dict[str, 
         rest = _testable(ci, target, x, [z for z in members if z != x])
         rivals = [n for y in _stand_ins(ci, target, x, rest, members) for n in encoding.copies(y)]
         alone, added = _effect(ci, target, x, ()), _effect(ci, target, x, rest)
+        added = float(np.fmax(added, jointly.get(x, math.nan)))
         found[name] = Effect(alone, added, list(dict.fromkeys([*others, *rivals])))
     return found
 
@@ -124,15 +134,36 @@ def _effect(ci: Tester, target: int, x: int, given: Sequence[int]) -> float:
     test, fine = ci.test(target, x, given), ci.encoding.fine
     if test.outcome is Outcome.UNDECIDED:
         return math.nan
-    gappy = [z for z in (target, x, *given) if not fine.complete[z]]
+    gappy = [z for z in (target, x, *given) if fine.missing[z]]
     rows = np.count_nonzero((fine.codes[gappy] >= 0).all(axis=0))
     return 1 - math.exp(-max(0.0, test.statistic - test.df) / rows)
+
+
+@one_thread()
+def _in_products(ci: Tester, target: int | None, members: list[int], seed: int) -> dict[int, float]:
+    """Give what each member adds to the rest, if a regression multiplies it with another."""
+    if target is None or len(members) < 2:
+        return {}
+    variables = [*members, *ci.kept, target]
+    names = [ci.encoding.names[x] for x in variables]
+    data = ci.encoding.data.only(names)
+    if data.n_rows > _MOST_ROWS:  # `draw` would balance the classes, and so change every share.
+        data = data.take(next(subsamples(data, names[-1], 1, _MOST_ROWS / data.n_rows, seed)))
+    fit = by_regression(draw(data, names, len(names) - 1, seed), range(len(names) - 1))
+    found = {}
+    for j in columns_of(term for term in fit.terms if len(term) > 1):
+        small = fit.refit([term for term in fit.terms if j not in columns_of([term])])
+        df = (len(fit.matrix) - len(small.matrix)) * len(fit.prediction)
+        gain = (small.deviance - fit.deviance - df) / fit.noise / fit.prediction.shape[1]
+        share = 1 - fit.noise / small.noise if fit.loss.dispersed else 1 - math.exp(-gain)
+        found[variables[j]] = max(share, 0.0)
+    return found
 
 
 def _testable(ci: Tester, target: int, x: int, rest: list[int]) -> list[int]:
     """Leave out the members with most gaps, for as long as they leave too few rows for a test."""
     fine = ci.encoding.fine
-    gaps = {z: np.count_nonzero(fine.codes[z] < 0) for z in rest if not fine.complete[z]}
+    gaps = {z: fine.missing[z] for z in rest if fine.missing[z]}
     for z in sorted(gaps, key=gaps.__getitem__, reverse=True):
         if ci.outcome(target, x, rest) is not Outcome.UNDECIDED:
             break

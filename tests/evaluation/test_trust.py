@@ -66,6 +66,17 @@ def test_an_effect_is_a_partial_r2():
     assert weak.alone == pytest.approx(frame.y.corr(frame.weak) ** 2, abs=0.005)
 
 
+def test_the_factors_of_a_product_add_to_the_rest():
+    a, b, c, error = np.random.default_rng(0).standard_normal((4, 2000))
+    frame = pd.DataFrame({"a": a, "b": b, "c": c, "y": a * b + c / 2 + error / 2})
+    found = effects(mbcore.select(frame, "y"))
+    either = pd.DataFrame({"a": a > 0, "b": b > 0, "y": (a * b > 0) ^ (error > 1.5)})
+
+    assert [found[name].given_rest for name in "abc"] == pytest.approx([0.8, 0.8, 0.17], abs=0.05)
+    assert found["a"].alone < 0.01
+    assert effects(mbcore.select(either, "y"))["a"].given_rest > 0.5
+
+
 def test_a_mostly_missing_member_does_not_blank_the_other_effects():
     frame = linear().assign(echo=lambda f: (f.y + f.idle).where(f.index < 90))
     found = effects(mbcore.select(frame, "y", "dcmb", exclude=["twin", "idle"]))
