@@ -123,3 +123,32 @@ def test_it_reports_progress_and_can_be_stopped(graded):
 
     with progress.watching(watcher), pytest.raises(KeyboardInterrupt):
         select(graded)
+
+
+def test_what_sets_the_spread_is_selected_and_its_echo_is_not():
+    x = noise(2000, 7)
+    table = x.iloc[:, :5].assign(echo=x.x0 + x.x5 / 2, y=x.x1 + np.exp(x.x0 / 2) * x.x6)
+    result = select(table)
+    assert result.selected == ["x1", "x0"]
+    assert result.trace.selected() == sorted(result.selection.members)
+    assert any("how widely" in note and "x0" in note for note in result.notes)
+    assert "how widely the target varies" in result.why("x0").summary
+    bars = dict(losses(result, "x0")[1])
+    assert bars["with it"] < 0.9 * bars["without it"]
+
+
+def test_calm_and_wild_spells_do_not_bring_in_a_series_that_drifts():
+    x = noise(1000, 12)
+    y = np.exp(0.06 * x.x10.cumsum()) * x.x11
+    assert select(x.iloc[:, :10].cumsum().assign(y=y), time=True).selected == []
+
+
+def test_an_effect_within_groups_is_found_however_much_the_groups_differ():
+    x, group = noise(2000, 8), np.arange(2000) // 8
+    levels = noise(250, 3, seed=1).iloc[group].reset_index(drop=True)
+    dose = np.where(x.x5 > 0, "high", "low")
+    table = x.iloc[:, :5].assign(x0=x.x0 + levels.x0, trait=levels.x1, dose=dose)
+    table["y"] = 30 * levels.x2 + 0.3 * table.x0 + 0.5 * (dose == "high") + x.x7
+    result = select(table.assign(echo=table.x0 + x.x6 / 2), groups=group)
+    assert sorted(result.selected) == ["dose", "x0"]
+    assert "within a group" in result.why("dose").summary

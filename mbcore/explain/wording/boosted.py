@@ -10,6 +10,7 @@ from mbcore.words import listed
 
 if TYPE_CHECKING:
     from mbcore.methods.boosted.judge import Verdict
+    from mbcore.methods.boosted.method import Further
 
 PURPOSES = {
     "Nominate": "A regression with curves and interactions picks the columns worth judging.",
@@ -49,6 +50,15 @@ def reason(verdict: Verdict) -> str:
     return f"{worth}." if verdict.earned else f"{worth}, which could be chance."
 
 
+def beyond_the_level(found: Further) -> str:
+    """Say what a column does that the prediction of the target's level hardly shows."""
+    what = {
+        "within": "how the target changes within a group",
+        "spread": "how widely the target varies",
+    }[found.aspect]
+    return f"helps to predict {what}, and is worth {found.verdict.worth:.1%} of that loss"
+
+
 def _nominated(step: Step) -> str:
     ways = [*dict.fromkeys(_SHAPES[shape] for shape in step.facts["shapes"])]
     ways += ["together with {other}"] * bool(step.facts["other"])
@@ -66,6 +76,7 @@ BY_LINE: dict[str, str | tuple[str, str] | Callable[[Step], str]] = {
     "boosted.keep": _judged,
     "boosted.drop": _judged,
     "boosted.trees": "Trees fitted to what the members miss split most on {X}. {moves}",
+    "boosted.further": lambda step: f"{{X}} {beyond_the_level(step.facts['further'])}. {{moves}}",
     "boosted.rest": "Neither the regression nor the trees nominated {X}. {moves}",
     "boosted.cut": "The list is cut at {count}, as asked, which leaves out {X}. {moves}",
     "boosted.fill": "The list is filled up to {count}, as asked, with {X}. {moves}",

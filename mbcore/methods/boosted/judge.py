@@ -39,9 +39,15 @@ class Verdict(NamedTuple):
 
 
 class Judge:
-    """Its model is the terms of `fit` that a set of columns allows, with trees on top."""
+    """Its model is the terms of `fit` that a set of columns allows, with trees on top.
 
-    def __init__(self, sample: Sample, fit: Regression, kept: Collection[int]) -> None:
+    With a `least` worth, every column must reach it, and by a clear gain.
+    """
+
+    def __init__(
+        self, sample: Sample, fit: Regression, kept: Collection[int], least: float = 0.0
+    ) -> None:
+        self._least = least
         self.sample, self.kept, self.fit = sample, frozenset(kept), fit.shrunk()
         self.fitted = columns_of(fit.terms)
         self._tests = [fold.test for fold in sample.folds]
@@ -103,6 +109,6 @@ class Judge:
             without_it,
             worth=(without_it - with_it) / self.baseline,
             z=self.z(fewer, more),
-            floor=floor(with_it / self.baseline, len(more)),
-            least_z=0.0 if x in self.fitted else clear,
+            floor=max(floor(with_it / self.baseline, len(more)), self._least),
+            least_z=0.0 if x in self.fitted and not self._least else clear,
         )

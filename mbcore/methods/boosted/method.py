@@ -1,21 +1,30 @@
 """The boosted method: a feature belongs if it improves held-out prediction, given the others."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from mbcore import progress
 from mbcore.blas import one_thread
 from mbcore.independence.tester import Tester
-from mbcore.methods.boosted import nomination
+from mbcore.methods.boosted import aspects, nomination
 from mbcore.methods.boosted.judge import Judge, Verdict
 from mbcore.methods.boosted.sample import draw
 from mbcore.methods.boosted.spouses import spouses_among
 from mbcore.methods.selection import Selection
 from mbcore.prediction.boosting.terms import Term, columns_of
-from mbcore.trace import Kind, Place, Trace
+from mbcore.trace import SILENT, Kind, Place, Trace
+from mbcore.words import listed
 
 _MOST_NOMINATIONS = 3
 _BYTES_PER_CELL = 40
+
+
+class Further(NamedTuple):
+    """What a column adds in one of `aspects`, whose own losses these are."""
+
+    aspect: str
+    baseline: float
+    verdict: Verdict
 
 
 class HeldOut(NamedTuple):
@@ -26,6 +35,8 @@ class HeldOut(NamedTuple):
     """With no features."""
     loss: float
     """With the selected ones."""
+    further: Mapping[int, Further]
+    """The variables that earned their place by another aspect of the target than its level."""
 
 
 @one_thread()
@@ -54,11 +65,14 @@ def boosted(
             if members == before:
                 break
             members = _prune(judge, members, members, trace)
-        if rest := [x for x in ci.features(target) if x not in judged]:
+        further = _further(ci, target, judge, members, trace)
+        members = [*members, *further]
+        if rest := [x for x in ci.features(target) if x not in judged and x not in further]:
             trace.decided(Kind.DISCARD, "boosted.rest", rest, Place.DISCARDED)
 
     with trace.phase("Rank"):
         worth = {x: judge.verdict(x, members).worth for x in members}
+        worth |= {x: max(worth[x], 0.0) for x in further}
         scores = dict(sorted(worth.items(), key=lambda item: -item[1]))
         scores |= {x: 0.0 for x in nomination.runners_up(judge, members) if x != target}
         members = list(scores)[: n_features or len(members)]
@@ -75,8 +89,8 @@ def boosted(
         neighbours=sorted(x for x in members if x in worth and x not in spouses),
         spouses=spouses,
         scores=scores,
-        notes=judge.sample.notes,
-        details=HeldOut(judge.fit.loss.name, judge.baseline, judge.loss(members)),
+        notes=[*judge.sample.notes, *_spread_note(ci, further, members)],
+        details=HeldOut(judge.fit.loss.name, judge.baseline, judge.loss(members), further),
     )
 
 
@@ -87,6 +101,30 @@ def judge_for(ci: Tester, target: int, seed: int) -> Judge:
         judge = Judge(sample, nomination.by_regression(sample, ci.kept), ci.kept)
         ci.memo.put(key, judge, _BYTES_PER_CELL * sample.n_rows * ci.n_variables)
     return judge
+
+
+def _further(
+    ci: Tester, target: int, judge: Judge, members: list[int], trace: Trace
+) -> dict[int, Further]:
+    """Admit the columns that act within groups, or on the target's spread."""
+    found: dict[int, Further] = {}
+    if ci.encoding.data.roles.time is not None:  # Calm and wild spells would fit any slow series.
+        return found
+    for aspect, own in aspects.judges(judge, members, target):
+        nominees = sorted(own.fitted - own.kept)
+        earned = _prune(own, nominees, nominees, SILENT)
+        for x in (x for x in earned if x not in found):
+            found[x] = Further(aspect, own.baseline, own.verdict(x, earned))
+            trace.decided(Kind.ADMIT, "boosted.further", (x,), Place.MEMBER, further=found[x])
+    return found
+
+
+def _spread_note(ci: Tester, further: Mapping[int, Further], members: list[int]) -> list[str]:
+    spreading = [x for x in members if x in further and further[x].aspect == aspects.SPREAD]
+    return [
+        "Selected for telling how widely the target varies, which does little for a prediction of "
+        f"its level: {listed([ci.encoding.names[x] for x in spreading])}."
+    ] * bool(spreading)
 
 
 def _prune(judge: Judge, members: list[int], doubted: Collection[int], trace: Trace) -> list[int]:

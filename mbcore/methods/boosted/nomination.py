@@ -12,7 +12,7 @@ from mbcore.methods.boosted.shortlist import on_raw_values
 from mbcore.methods.boosted.stepwise import Stepwise
 from mbcore.prediction.boosting import held_out
 from mbcore.prediction.boosting.regression import Regression
-from mbcore.prediction.boosting.terms import Basis, Term, plainest
+from mbcore.prediction.boosting.terms import Term, plainest
 
 _FIRST_ROUNDS = 2
 _CLEARLY = 0.85
@@ -23,7 +23,7 @@ _NOMINEES = 5
 
 def by_regression(sample: Sample, kept: Collection[int]) -> Regression:
     """Search for terms. A short first search says on which scale the target is best predicted."""
-    basis, screen = Basis(sample.columns), sample.screen
+    basis, screen = sample.basis(), sample.screen
     empties = [Regression(basis, loss) for loss in sample.losses]
     prior = Prior(screen, empties[0], kept, sample.groups)
 

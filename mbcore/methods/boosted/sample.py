@@ -11,7 +11,7 @@ from mbcore.data.dataset import MISSING, Dataset, in_use
 from mbcore.prediction.boosting.columns import BINS, Column, category, number, prepare
 from mbcore.prediction.boosting.losses import CoxLoss, LogLoss, Loss, PoissonDeviance, SquaredError
 from mbcore.prediction.boosting.screening import Screen
-from mbcore.prediction.boosting.terms import evaluate, standardised
+from mbcore.prediction.boosting.terms import Basis, evaluate, standardised
 from mbcore.prediction.folds import Split, splits
 
 MOST_ROWS = 40_000
@@ -33,6 +33,11 @@ class Sample:
     groups: np.ndarray | None
     folds: list[Split]
     notes: list[str]
+    within: bool = False
+    """Whether only the differences within a group count."""
+
+    def basis(self) -> Basis:
+        return Basis(self.columns, self.groups if self.within else None)
 
     @cached_property
     def screen(self) -> Screen:

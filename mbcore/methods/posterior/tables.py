@@ -76,7 +76,8 @@ def table_scores(
             if used[m]:
                 out[i, m] = -evidence(priors, counts, margin, levels, m)
         for cell in range(n_cells):
-            row, total = min(cell, margin - 1), 0  # Only the patterns need all the rows at once.
+            row = min(cell, MOST_CELLS - 1)  # Only the patterns need all the rows at once.
+            total = 0
             for level in range(levels):
                 counts[row, level] = cells.counts[np.uint64(cell * levels + level)]
                 total += counts[row, level]

@@ -14,6 +14,7 @@ for each nominee X:
   else X stays  # boosted.keep
 fit trees to what the members miss:
   nominate what they split on; judge again  # boosted.trees
+add what acts within groups, or on the spread  # boosted.further
 drop all that was never nominated  # boosted.rest
 rank by worth; cut at n_features  # boosted.cut boosted.fill
 if only a child ties X to T: X is a spouse  # boosted.spouse

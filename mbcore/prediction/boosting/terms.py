@@ -45,14 +45,18 @@ def plainest(j: int, column: Column) -> Term:
 
 
 class Basis:
-    """Gives each term as a matrix of centred functions × rows. At a gap they are all 0."""
+    """Gives each term as a matrix of centred functions × rows. At a gap they are all 0.
 
-    def __init__(self, columns: Sequence[Column]) -> None:
-        self.columns = columns
+    Given each row's group in `within`, they are centred in every group.
+    """
+
+    def __init__(self, columns: Sequence[Column], within: np.ndarray | None = None) -> None:
+        self.columns, self._within = columns, within
         self._factors: dict[Factor, np.ndarray] = {}
 
     def __getitem__(self, term: Term) -> np.ndarray:
-        return reduce(_product, map(self._factor, term))
+        block = reduce(_product, map(self._factor, term))
+        return block if self._within is None else centred(block, self._within)
 
     def _factor(self, factor: Factor) -> np.ndarray:
         if factor not in self._factors:
@@ -73,6 +77,13 @@ def evaluate(column: Column, shape: str, at: int = 0) -> np.ndarray:
     table = np.zeros((len(by_code), len(column.counts) + 1))
     table[:, :-1] = by_code - by_code @ column.counts[:, None] / max(column.counts.sum(), 1)
     return table.take(column.codes, axis=1)
+
+
+def centred(block: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Take the mean of each group out of functions × rows."""
+    sizes = np.bincount(groups)
+    means = np.reshape([np.bincount(groups, row) / sizes for row in block], (-1, len(sizes)))
+    return block - means[:, groups]
 
 
 def _product(a: np.ndarray, b: np.ndarray) -> np.ndarray:
