@@ -12,6 +12,10 @@ from mbcore.methods.registry import COMMON, METHODS, Option
 if TYPE_CHECKING:
     from mbcore.data.dataset import Dataset
 
+TABLE = (
+    "delimited text (also zipped or gzipped), a workbook, or a Parquet, Stata, SPSS, SAS, ARFF or "
+    "MATLAB file"
+)
 _READING = ("header", "sep", "decimal", "thousands", "sheet", "skip", "encoding", "dates")
 
 
@@ -57,14 +61,13 @@ def add_options(parser: argparse.ArgumentParser, own: bool = True) -> None:
     """Add the common options, `--exclude` and `--keep` and, if `own`, those of every method."""
     group = parser.add_argument_group("options of every method")
     for option in COMMON:
-        _add_option(group, option, "")
+        _add_option(group, option, _meaning(option))
     _add_list(group, "--exclude", "NAME", "leave these columns out")
     _add_list(group, "--keep", "NAME", "always select these columns, and condition on them")
     if own:
         group = parser.add_argument_group("options of some methods")
         for name, option in _own_options().items():
-            users = [m.name for m in METHODS.values() if any(o.name == name for o in m.options)]
-            _add_option(group, option, f"[{', '.join(users)}] ")
+            _add_option(group, option, _meanings(name))
 
 
 def options(args: argparse.Namespace) -> dict[str, Any]:
@@ -101,16 +104,28 @@ def _add_list(group: Any, flag: str, metavar: str, text: str) -> None:
     group.add_argument(flag, nargs="+", action="extend", default=[], metavar=metavar, help=text)
 
 
-def _add_option(group: Any, option: Option, prefix: str) -> None:
+def _meaning(option: Option) -> str:
     default = option.none if option.default is None else option.default
     also = f"; 'none' for {option.none}" if option.none and option.default is not None else ""
+    return f"{option.help} (default: {default}{also})"
+
+
+def _meanings(name: str) -> str:
+    """Give each meaning that a flag has, after the methods for which it holds."""
+    users: dict[str, list[str]] = {}
+    for method in METHODS.values():
+        for option in (option for option in method.options if option.name == name):
+            users.setdefault(_meaning(option), []).append(method.name)
+    return " ".join(f"[{', '.join(names)}] {meaning}" for meaning, names in users.items())
+
+
+def _add_option(group: Any, option: Option, text: str) -> None:
     how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
     if option.type is not bool:
         metavar = _braces(option.choices) or ("N" if option.type is int else "X")
         how = {"type": _reader(option), "metavar": metavar}
-    text = f"{prefix}{option.help} (default: {default}{also})".replace("%", "%%")
     flag = "--" + option.name.replace("_", "-")
-    group.add_argument(flag, default=argparse.SUPPRESS, help=text, **how)
+    group.add_argument(flag, default=argparse.SUPPRESS, help=text.replace("%", "%%"), **how)
 
 
 def _braces(choices: Iterable[str]) -> str:

@@ -28,7 +28,7 @@ _ROWS = 5000
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s (FILE --target NAME | --network NETWORK) [options]"
     add = parser.add_argument
-    add("file", nargs="?", metavar="FILE", help="a table")
+    add("file", nargs="?", metavar="FILE", help=arguments.TABLE)
     add("-t", "--target", metavar="NAME", help="the column to explain")
     add("--environment", metavar="NAME", help="a column of sites, years or experiments")
     add("--subsamples", type=int, default=SUBSAMPLES.default, metavar="N", help=SUBSAMPLES.help)

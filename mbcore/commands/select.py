@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s FILE --target NAME [--method NAME] [options]"
     parser.epilog = arguments.method_list()
     add = parser.add_argument
-    add("file", metavar="FILE", help="delimited text (also gzipped), a workbook or Parquet")
+    add("file", metavar="FILE", help=arguments.TABLE)
     add("-t", "--target", required=True, metavar="NAME", help="the column to explain")
     add("-m", "--method", metavar="NAME", help="see below (default: the best for the table)")
     add("--truth", metavar="FILE", help="a true graph to score against")
