@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
 from mbcore import progress
+from mbcore.blas import one_thread
 from mbcore.data.dataset import Dataset, in_use
 from mbcore.data.survival import martingale_residuals
-from mbcore.prediction.folds import Split, splits
+from mbcore.prediction.folds import splits
 from mbcore.prediction.models import inputs
 
 LISTS = {
@@ -65,6 +67,7 @@ def features(data: Dataset, target: str, but: str | None = None) -> list[str]:
     return [name for name in names if name not in {target, but, *data.roles.given}]
 
 
+@one_thread()
 def fit(matrix: np.ndarray, outcomes: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """Fit a lightly penalised model. It forecasts in the shape of `outcomes`."""
     from sklearn.exceptions import ConvergenceWarning
@@ -85,6 +88,7 @@ def fit(matrix: np.ndarray, outcomes: np.ndarray) -> Callable[[np.ndarray], np.n
     return lambda rows: model.predict_proba(rows[:, 1:]) @ np.eye(len(mean))[model.classes_]
 
 
+@one_thread()
 def lasso_choice(data: Dataset, target: str, names: Sequence[str], seed: int = 0) -> list[str]:
     """Return what the lasso keeps at the largest penalty within one standard error of the best.
 
@@ -96,38 +100,48 @@ def lasso_choice(data: Dataset, target: str, names: Sequence[str], seed: int = 0
     pull = np.abs((ys - ys.mean(axis=0)).T @ xs).max() / len(xs)
     if not names or not pull or data.n_rows < 10:
         return []
-    folds = splits(data, target, 5, seed)
+    folds = [(_Lasso(xs[a], ys[a]), xs[b], ys[b]) for a, b in splits(data, target, 5, seed)]
     # Small penalties cost the most, so the path goes on only while the error still falls.
     for length in progress.steps(
         range(_STRETCH, len(_PENALTIES) + 1, _STRETCH), "Running the lasso"
     ):
-        errors = [_errors(xs, ys, fold, pull * _PENALTIES[:length]) for fold in folds]
+        errors = [lasso.errors(x, y, pull * _PENALTIES[:length]) for lasso, x, y in folds]
         mean = np.mean(errors, axis=0)
         if (best := mean.argmin()) < length - 1:
             break
     chosen = np.argmax(mean <= mean[best] + np.std(errors, axis=0)[best] / np.sqrt(len(errors)))
-    used = _lasso_path(xs, ys, pull * _PENALTIES[: chosen + 1])[-1].any(axis=1)
+    if not chosen:  # At the largest penalty, only rounding could let a term in.
+        return []
+    used = np.abs(_Lasso(xs, ys).path(pull * _PENALTIES[: chosen + 1])[..., -1]).sum(axis=0) > 0
     owners = np.repeat(np.arange(len(names)), [design.width([name]) for name in names])
     return [names[i] for i in np.unique(owners[used[len(used) - len(owners) :]])]
 
 
-def _errors(xs: np.ndarray, ys: np.ndarray, fold: Split, penalties: np.ndarray) -> np.ndarray:
-    train, test = fold
-    weights = _lasso_path(xs[train], ys[train], penalties)
-    forecasts = ys[train].mean(axis=0) + (xs[test] - xs[train].mean(axis=0)) @ weights
-    return np.square(forecasts - ys[test]).mean(axis=(1, 2))
+class _Lasso:
+    """The lasso on some rows, whose sums are made once for any number of paths."""
 
+    def __init__(self, xs: np.ndarray, ys: np.ndarray) -> None:
+        self._centre, self._mean = xs.mean(axis=0), ys.mean(axis=0)
+        xs, self._ys = xs - self._centre, np.ascontiguousarray((ys - self._mean).T)
+        tall = len(xs) > xs.shape[1]
+        self._xs = xs if tall else np.asfortranarray(xs)
+        self._gram = xs.T @ xs if tall else False
+        self._pulls = self._ys @ xs if tall else [None] * len(self._ys)
 
-def _lasso_path(xs: np.ndarray, ys: np.ndarray, penalties: np.ndarray) -> np.ndarray:
-    """Return penalties × terms × outcomes."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import lasso_path
+    def path(self, penalties: np.ndarray) -> np.ndarray:
+        """Return outcomes × terms × penalties."""
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import lasso_path
 
-    xs = np.asfortranarray(xs - xs.mean(axis=0))
-    gram = xs.T @ xs if len(xs) > xs.shape[1] else False
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        paths = [lasso_path(xs, y - y.mean(), alphas=penalties, precompute=gram)[1] for y in ys.T]
-    return np.transpose(paths)
+        solve = partial(lasso_path, alphas=penalties, precompute=self._gram, check_input=False)
+        pairs = zip(self._ys, self._pulls, strict=True)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            return np.array([solve(self._xs, y, Xy=pull)[1] for y, pull in pairs])
+
+    def errors(self, xs: np.ndarray, ys: np.ndarray, penalties: np.ndarray) -> np.ndarray:
+        """Return the mean squared error on other rows, at each penalty."""
+        forecasts = (xs - self._centre) @ self.path(penalties)
+        return np.square(forecasts - (ys - self._mean).T[:, :, None]).mean(axis=(0, 1))
 
 
 def _levels(data: Dataset, name: str) -> int | None:
