@@ -268,3 +268,14 @@ def test_the_why_panel_applies_the_k_that_repairs_an_error(app):
     app.press("Set k_or to 0.1")
     assert app.params["k_or"] == "0.1"
     expect(app.page.locator(".mb-why .lead")).to_contain_text("the OR rule recovered it")
+
+
+def test_learnt_arrows_say_what_they_assume_unless_there_is_a_truth(offline):
+    data = mbcore.load_network("lucas").sample(2000, 0)
+    for table, labelled in ((data.to_frame(), True), (data, False)):
+        player = Player(offline(replay(mbcore.select(table, "Lung_cancer", "mici")), offline=True))
+        label = player.root.get_by_text("they assume no hidden common cause")
+        expect(label).to_be_hidden()
+        player.press("End")
+        expect(player.root.locator(".stage .directed").first).to_be_attached()
+        expect(label).to_be_visible(visible=labelled)

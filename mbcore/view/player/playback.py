@@ -19,7 +19,7 @@ from mbcore.explain.quiz import may_ask, quiz
 from mbcore.explain.single_tests import SingleTests
 from mbcore.methods import registry
 from mbcore.trace import Step
-from mbcore.view import explanation, vocabulary
+from mbcore.view import explanation, summary, vocabulary
 from mbcore.view.player import walks
 from mbcore.view.player.pictures import Pictures
 from mbcore.view.player.run import Run
@@ -59,6 +59,7 @@ class Playback:
             "symbol": ci.encoding.test.symbol,
             "questions": wording.tests.QUESTIONS,
             "answers": wording.tests.answers(ci.alpha, not ci.encoding.test.reads_rows),
+            "assumed": summary.arrows(result) if result.selection.graph else "",
             "map": walks.k_map(result),
             "main": self._runs[""].data(),
         }

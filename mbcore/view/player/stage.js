@@ -95,6 +95,9 @@ class Stage {
   }
 
   drawLegend({ playback }) {
+    const assumed = this.legend.nextElementSibling;
+    assumed.textContent = playback.assumed;
+    assumed.style.visibility = this.lines.querySelector(".directed") ? "" : "hidden";
     this.legend.replaceChildren();
     const drawn = { true: "true edge", beneath: "true edge", found: "link found", learnt: "learnt edge", probe: "tested" };
     for (const [kind, words] of Object.entries(drawn)) {
