@@ -187,7 +187,7 @@ async def lesson(
     }
 
 
-def measure(users: int = 30, seconds: float = 60, pause: float = 5) -> list[dict[str, Any]]:
+def measure(users: int = 30, seconds: float = 180, pause: float = 5) -> list[dict[str, Any]]:
     """Return a row for the class alone, and one for a third of the time beside a heavy job."""
     rows = []
     for heavy in (False, True):
@@ -200,5 +200,5 @@ def measure(users: int = 30, seconds: float = 60, pause: float = 5) -> list[dict
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--users", type=int, default=30)
-    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--seconds", type=float, default=180)
     print(pd.DataFrame(measure(**vars(parser.parse_args()))).round(2).T.to_string(header=False))

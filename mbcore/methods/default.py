@@ -7,6 +7,7 @@ from mbcore.independence.choice import make_tester
 from mbcore.independence.registry import G2
 from mbcore.independence.tester import Tester
 
+_ALPHA = 1e-4
 _MOST_LEVELS = 12
 _MOST_COLUMNS = 600
 _LOOKED_AT = 20
@@ -17,9 +18,12 @@ _SPARSE = 6
 """And the typical one has no more links than this."""
 
 
-def choose(data: Dataset, target: str) -> tuple[str, str]:
-    """Return the name of the most accurate method for this kind of table, and say why."""
-    if _small_categories(data) and _like_a_network(data, target):
+def choose(data: Dataset, target: str, made: Tester | None = None) -> tuple[str, str]:
+    """Return the name of the most accurate method for this kind of table, and say why.
+
+    A tester that has been `made` for the table saves encoding it again.
+    """
+    if _small_categories(data) and _like_a_network(_counting(data, made), target):
         return "posterior", (
             "No method was named, so Posterior ran: it is the most accurate where, as here, all "
             "the columns are categories and each is tied to a few others."
@@ -39,12 +43,17 @@ def _small_categories(data: Dataset) -> bool:
     return all(c.min() >= 0 and np.count_nonzero(np.bincount(c)) <= _MOST_LEVELS for c in columns)
 
 
-def _like_a_network(data: Dataset, target: str) -> bool:
+def _counting(data: Dataset, made: Tester | None) -> Tester:
+    if made and made.encoding.test is G2:
+        return Tester(made.encoding, made.statistic, _ALPHA)
+    return make_tester(data, test=G2.name, alpha=_ALPHA)
+
+
+def _like_a_network(ci: Tester, target: str) -> bool:
     """Say whether the columns nearest the target are neither unrelated nor all tied together.
 
     Items that share a hidden cause are all tied together, and no sparse graph describes them.
     """
-    ci = make_tester(data, test=G2.name, alpha=1e-4)
     if (y := ci.encoding.variable(target)) is None or ci.n_variables < 3:
         return False
     links = [_links(ci, x, y) for x in _strongest(ci, y, ci.features(y), _LOOKED_AT)]

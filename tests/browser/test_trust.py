@@ -32,3 +32,10 @@ def test_an_upload_is_assessed_and_taken_away(app, tmp_path, monkeypatch):
     assert "Balanced accuracy" in files["report"].read_text(encoding="utf-8")
     assert all(b"Genetics" in path.read_bytes() for path in files.values())
     assert app.problems() == []
+
+
+def test_the_report_on_a_small_sample_is_worked_out_at_the_click(app):
+    app.open(data="asia", rows=300, tab="Download")
+    with app.page.expect_download() as download:
+        app.main.get_by_text(KINDS["report"].label, exact=True).click()
+    assert "Balanced accuracy" in download.value.path().read_text(encoding="utf-8")

@@ -152,3 +152,15 @@ def test_an_effect_within_groups_is_found_however_much_the_groups_differ():
     result = select(table.assign(echo=table.x0 + x.x6 / 2), groups=group)
     assert sorted(result.selected) == ["dose", "x0"]
     assert "within a group" in result.why("dose").summary
+
+
+def test_worths_are_the_same_on_any_number_of_threads(monkeypatch):
+    x = noise(1000, 6)
+    table = x.drop(columns="x5").assign(y=np.digitize(x.x0 * x.x1 + x.x2 + x.x5, [-1, 1]))
+    monkeypatch.setattr("mbcore.methods.boosted.judge._WORTH_SHARING", 0)
+    monkeypatch.setattr("mbcore.prediction.boosting.regression._WORTH_SHARING", 0)
+    found = []
+    for count in (1, 3):
+        monkeypatch.setattr("mbcore.threads.thread_limit", lambda count=count: count)
+        found.append(select(table).scores)
+    assert found[0] == found[1]

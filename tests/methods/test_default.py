@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import mbcore
+from mbcore.methods import default
+from mbcore.problem import Problem
 
 
 def network(name, rows=1000):
@@ -38,3 +40,10 @@ def test_items_with_a_hidden_common_cause_get_boosted():
     table = pd.DataFrame(items).add_prefix("x")
     result = mbcore.select(table.assign(y=table.x0 + table.x1 > rng.logistic(size=3000)), "y")
     assert (result.method, sorted(result.selected)) == ("boosted", ["x0", "x1"])
+
+
+def test_the_choice_encodes_nothing_if_it_is_given_a_tester(monkeypatch):
+    problem = Problem(mbcore.load_network("lucas").sample(1000, seed=5), "Lung_cancer")
+    monkeypatch.delattr(default, "make_tester")
+    assert default.choose(problem.data, "Lung_cancer", problem.ci)[0] == "posterior"
+    assert problem.ci.n_tests == 0

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import socket
+import threading
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,9 @@ import streamlit
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from streamlit import net_util
+from streamlit.runtime.scriptrunner.script_cache import ScriptCache
 from streamlit.testing.v1 import AppTest
-from streamlit.web import cli
+from streamlit.web import bootstrap, cli
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 import mbcore
@@ -93,3 +95,16 @@ def test_streamlit_still_has_every_element_that_the_styles_name():
     present = {name for path in scripts for name in re.findall(rb"st[A-Z]\w+", path.read_bytes())}
 
     assert named and {name.encode() for name in named} <= present
+
+
+def test_no_page_is_loaded_until_the_server_has_prepared(monkeypatch):
+    order, released = [], threading.Event()
+    monkeypatch.setattr(bootstrap, "_on_server_start", lambda _: order.append("listening"))
+    monkeypatch.setattr(ScriptCache, "get_bytecode", lambda *_: order.append("page"))
+    streamlit_patches.before_any_page(lambda: released.wait(30) and order.append("prepared"))
+
+    bootstrap._on_server_start(None)
+    threading.Timer(0.05, released.set).start()
+    ScriptCache().get_bytecode("app.py")
+
+    assert order == ["listening", "prepared", "page"]

@@ -170,3 +170,19 @@ def test_the_files_of_a_silent_tab_are_kept_within_limits(monkeypatch, limit, ke
 
     assert (secret in uploads._BY_TAB) == kept
     assert "was made with an uploaded table" in other.words
+
+
+def test_a_curve_is_not_scored_again_when_its_target_returns(monkeypatch):
+    scored = []
+
+    def refuse(result, _):
+        scored.append(result.target)
+        raise mbcore.InputError("No curve.")
+
+    monkeypatch.setattr("mbcore.ui.explore.analyst.skill_curve", refuse)
+    table = mbcore.load_network("asia").sample(2000, 0).to_frame()
+    visitor = Visitor().upload("asia.csv", table.to_csv(index=False).encode())
+    for target in [*table, *table]:
+        visitor.set("Target", target)
+
+    assert sorted(scored) == sorted(table)

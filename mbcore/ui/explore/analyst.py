@@ -70,7 +70,7 @@ def show(
         "Ranking the list", (choice.key, length), describe, shared=not choice.private
     )
     scoring, own = _scoring(choice, result), len(_uncut(choice, result).selection.members)
-    ready = work.start(_SCORING, *scoring, shared=not choice.private)
+    ready = work.start(_SCORING, *scoring, shared=not choice.private, light=True)
     upper = round(_CURVE_SHARE * height) if effects.features else height
     left, right = st.columns([7, 13], gap="xsmall")
     with left:
@@ -86,7 +86,7 @@ def show(
 
     def draw_curve() -> None:
         with slot.container():
-            for found in work.stream(_SCORING, *scoring, shared=not choice.private)[0]:
+            for found in work.stream(_SCORING, *scoring, shared=not choice.private, light=True)[0]:
                 if isinstance(found, str):
                     html = plot.message("curve", "Skill on unseen rows", found)
                 else:

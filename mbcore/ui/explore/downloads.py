@@ -17,6 +17,7 @@ from mbcore.ui.shell.choice import Choice
 from mbcore.ui.shell.settings import BIF, TYPED
 from mbcore.view import export, script
 
+_FEW_CELLS, _FEW_TESTS = 250_000, 20_000
 _GROUPS = (
     (
         "Tables",
@@ -68,9 +69,16 @@ def panel(choice: Choice, result: Result) -> None:
     with row:
         button("code")
     with waiting:
-        found = _review(choice, result, length)
+        found = _is_brief(choice, result) or _review(choice, result, length)
     with row:
         button("report", found or False)
+
+
+def _is_brief(choice: Choice, result: Result) -> bool:
+    """Say whether the report's figures need no progress bar, and so can wait for the click."""
+    cells = choice.dataset.n_rows * len(choice.dataset.names)
+    plain = not (choice.private or choice.settings.environment or choice.settings.knowledge)
+    return plain and cells <= _FEW_CELLS and result.method == "dcmb" and result.n_tests < _FEW_TESTS
 
 
 def _review(choice: Choice, result: Result, length: int | None) -> Review | None:

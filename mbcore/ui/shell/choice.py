@@ -14,7 +14,6 @@ from mbcore.data.dataset import Dataset
 from mbcore.errors import InputError
 from mbcore.independence.memo import Memo
 from mbcore.independence.registry import AUTO, ORACLE, is_oracle
-from mbcore.methods import default
 from mbcore.methods.registry import COMMON, METHODS
 from mbcore.networks.bundled import NETWORKS
 from mbcore.networks.network import Network
@@ -173,9 +172,10 @@ def examined(choice: Choice) -> Choice:
         common["test"] = AUTO
 
     def run() -> dict[str, Any]:
-        data = choice._problem(choice.target, common).data
-        method, why = default.choose(data, choice.target) if automatic else (choice.method, "")
-        found = {name: data.roles.stated[name].column for name in data.roles.found}
+        problem = choice._problem(choice.target, common)
+        method, why = problem.default_method(choice.target) if automatic else (choice.method, "")
+        roles = problem.data.roles
+        found = {name: roles.stated[name].column for name in roles.found}
         return {"method": method, "automatic": why, "found": found}
 
     try:

@@ -43,8 +43,8 @@ def note_size(cells: int) -> None:
 
 def forget() -> None:
     """Drop this visitor's results and jobs, and with them any table that they hold."""
-    st.session_state.pop("mb.results", None)
-    st.session_state.pop("mb.problems", None)
+    for kind in ("results", "figures", "problems"):
+        st.session_state.pop(f"mb.{kind}", None)
     for job in st.session_state.pop("mb.jobs", {}).values():
         job.stop()
 
@@ -70,17 +70,19 @@ def stream(
     *,
     draw: Callable[[list[T]], object] | None = None,
     shared: bool = False,
+    light: bool = False,
 ) -> tuple[list[T], bool]:
     """Return what `produce()` yields, and whether that is all of it.
 
     `produce` runs in another thread, so it must not call Streamlit. `label` names the work to the
     user; new work under a label ends the old, though what Stop kept stays. `key` holds all that the
-    answer depends on. Only work that involves no upload may be `shared` between visitors.
+    answer depends on. Only work that involves no upload may be `shared` between visitors. An answer
+    that is `light` holds only a few figures and no rows, so it is kept for much longer.
 
     While the work lasts, `draw` is called with the items so far, each time there are more, so any
     keys that it uses must differ with their number. Its drawing is cleared at the end.
     """
-    cache = _cache(shared)
+    cache = _cache(shared, light)
     area = st.empty()
     if (items := cache.recall((label, key))) is not None:
         return items, True
@@ -93,7 +95,7 @@ def stream(
         known.pop(name, None)
         if job.error:
             raise job.error
-        cache.put(name, job.items, weight(st.session_state.get("mb.cells", 0)))
+        cache.put(name, job.items, 1 if light else weight(st.session_state.get("mb.cells", 0)))
     else:
         with area.container(horizontal=True, vertical_alignment="center"):
             kept = " What was finished is shown." if job.items else ""
@@ -104,13 +106,21 @@ def stream(
 
 
 def start(
-    label: str, key: Hashable, produce: Callable[[], Iterable[Any]], *, shared: bool = False
+    label: str,
+    key: Hashable,
+    produce: Callable[[], Iterable[Any]],
+    *,
+    shared: bool = False,
+    light: bool = False,
 ) -> bool:
     """Set work going, and say whether it is done. `stream` with the same arguments collects it."""
-    return _cache(shared).get((label, key)) is not None or _job(label, key, produce).finished
+    known = _cache(shared, light).get((label, key)) is not None
+    return known or _job(label, key, produce).finished
 
 
-def _cache(shared: bool) -> Memo:
+def _cache(shared: bool, light: bool) -> Memo:
+    if light and not shared:
+        return st.session_state.setdefault("mb.figures", Memo(256))
     return _EVERYONES if shared else st.session_state.setdefault("mb.results", Memo(24, _ONE_PAGE))
 
 

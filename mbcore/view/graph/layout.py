@@ -16,7 +16,10 @@ from mbcore.view.graph.layers import arrange
 if TYPE_CHECKING:
     import networkx as nx
 
-Positions = dict[str, tuple[float, float]]
+_Point = tuple[float, float]
+Positions = dict[str, _Point]
+_Boxes = tuple[tuple[float, float, int], ...]
+"""The centre and the width of each."""
 
 HEIGHT = 28
 ROW = 66
@@ -155,7 +158,7 @@ def extend(
         best = np.argsort(own, kind="stable")[:120]
         if len(placed) <= 40:
             lines = start + np.outer(away[best], np.linspace(0.1, 1, 16))
-            own[best] += 220 * _boxes_hit(lines, placed, (anchor,))
+            own[best] += 220 * _boxes_hit(lines, _boxes(placed, (anchor,)))
         spot = spots[best[np.argmin(own[best])]]
         placed[name] = (float(spot.real), float(spot.imag))
         occupy(name)
@@ -187,16 +190,19 @@ def _out_of_order(
     return cost
 
 
-def _boxes_hit(lines: np.ndarray, placed: Positions, ends: tuple[str, ...]) -> np.ndarray:
-    """Count the boxes that each line (a row of points) passes through, apart from its `ends`."""
-    others = [name for name in placed if name not in ends]
-    offset = lines[..., None] - np.array([complex(*placed[name]) for name in others])
-    half = np.array([width(name) / 2 + 5 for name in others])
-    inside = (np.abs(offset.real) < half) & (np.abs(offset.imag) < HEIGHT / 2 + 5)
-    return inside.any(axis=1).sum(axis=1)
+def _boxes(placed: Positions, ends: tuple[str, ...]) -> _Boxes:
+    return tuple((*at, width(name)) for name, at in placed.items() if name not in ends)
+
+
+def _boxes_hit(lines: np.ndarray, boxes: _Boxes) -> np.ndarray:
+    """Count the boxes that each line (a row of points) passes through."""
+    x, y, widths = np.reshape(boxes, (-1, 3)).T[:, :, None, None]
+    inside = (np.abs(lines.real - x) < widths / 2 + 5) & (np.abs(lines.imag - y) < HEIGHT / 2 + 5)
+    return inside.any(axis=2).sum(axis=0)
 
 
 _BENDS = np.array([0, *(s * b for b in (0.1, 0.18, 0.26, 0.34, 0.44, 0.56) for s in (1, -1))])
+_ALONG = np.linspace(0.05, 0.95, 24)
 
 
 def control_point(start: complex, end: complex, by: float | np.ndarray) -> complex | np.ndarray:
@@ -206,19 +212,20 @@ def control_point(start: complex, end: complex, by: float | np.ndarray) -> compl
 
 def bend(placed: Positions, source: str, target: str) -> float:
     """Return the gentlest bend that takes an edge round the nodes in its way; 0 is straight."""
-    return (
-        0.0 if len(placed) > 60 else float(_BENDS[np.argmin(_in_the_way(placed, source, target))])
-    )
+    if len(placed) > 60:
+        return 0.0
+    return _way_round(placed[source], placed[target], _boxes(placed, (source, target)))[0]
 
 
 def is_clear(placed: Positions, source: str, target: str) -> bool:
     """Say whether an edge can be drawn without passing behind a node."""
-    return not _in_the_way(placed, source, target).all()
+    return not _way_round(placed[source], placed[target], _boxes(placed, (source, target)))[1]
 
 
-def _in_the_way(placed: Positions, source: str, target: str) -> np.ndarray:
-    """Count the nodes that an edge would hit, at each of `_BENDS`."""
-    start, end = complex(*placed[source]), complex(*placed[target])
-    t = np.linspace(0.05, 0.95, 24)
+@lru_cache(maxsize=4096)
+def _way_round(source: _Point, target: _Point, boxes: _Boxes) -> tuple[float, int]:
+    """Return the first of `_BENDS` at which an edge hits the fewest boxes, and their number."""
+    start, end, t = complex(*source), complex(*target), _ALONG
     control = np.outer(control_point(start, end, _BENDS), 2 * t * (1 - t))
-    return _boxes_hit((1 - t) ** 2 * start + control + t**2 * end, placed, (source, target))
+    hits = _boxes_hit((1 - t) ** 2 * start + control + t**2 * end, boxes)
+    return float(_BENDS[hits.argmin()]), int(hits.min())

@@ -27,7 +27,6 @@ class Pictures:
             base = layout.around(self.graph, result.target)
         anchors = self._anchors(trace, result.target)
         self.main = self._extended(base, anchors, _MOST)
-        self._bends: dict[tuple[object, ...], list[Any] | None] = {}
 
     def _anchors(self, trace: Trace, target: str) -> dict[str, str]:
         """Tie each variable that is ever a member to the target, or a spouse to its child."""
@@ -68,12 +67,7 @@ class Pictures:
         self, at: layout.Positions, pairs: list[tuple[str, str]], settled: layout.Positions
     ) -> dict[str, Any]:
         """Place nodes and bend lines. A line between `settled` nodes heeds no newcomer."""
-        curves = []
-        for a, b in pairs:
-            among = settled if a in settled and b in settled else at
-            if (key := (a, b, *among.values())) not in self._bends:
-                self._bends[key] = _curve(among, a, b)
-            curves.append(self._bends[key])
+        curves = (_curve(settled if a in settled and b in settled else at, a, b) for a, b in pairs)
         bends = [curve for curve in curves if curve]
         return {"at": list(at.values()), "bends": bends, "frame": drawing.frame(at)}
 
