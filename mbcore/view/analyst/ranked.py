@@ -6,6 +6,8 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from mbcore.evaluation.shortlist import Shortlist, ranks
+from mbcore.methods.boosted.aspects import SPREAD, WITHIN
+from mbcore.methods.boosted.method import HeldOut
 from mbcore.methods.registry import METHODS
 from mbcore.view.analyst import plot
 from mbcore.view.graph.blanket import MOST
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 _NEXT = 4
 """Of a ranking of all features, so many are shown past the cut."""
+_ASPECTS = {SPREAD: "tells the spread", WITHIN: "acts within groups"}
 _GAIN = "The share that each explains of what those above it leave, in these rows."
 
 
@@ -63,6 +66,10 @@ def _remark(blanket: Blanket, name: str) -> str:
     words = [MARKS[mark].label for mark in blanket.marks(name) if mark in telling]
     if name in blanket.result.target_copies:
         words.append("copy of the target")
+    if isinstance(found := blanket.result.details, HeldOut):
+        words += [
+            _ASPECTS[f.aspect] for x, f in found.further.items() if blanket.result.name(x) == name
+        ]
     if name in blanket.probabilities:
         words.append(f"probability {blanket.probabilities[name]:.2f}")
     if others := blanket.stand_ins.get(name):
