@@ -15,6 +15,7 @@ from streamlit.runtime.scriptrunner.script_cache import ScriptCache
 from streamlit.testing.v1 import AppTest
 from streamlit.web import bootstrap, cli
 from streamlit.web.server.server_util import is_url_from_allowed_origins
+from streamlit.web.server.starlette import starlette_server
 
 import mbcore
 from mbcore.paths import site
@@ -108,3 +109,11 @@ def test_no_page_is_loaded_until_the_server_has_prepared(monkeypatch):
     ScriptCache().get_bytecode("app.py")
 
     assert order == ["listening", "prepared", "page"]
+
+
+def test_the_server_listens_on_a_socket_that_holds_nothing_back(monkeypatch):
+    monkeypatch.setattr(starlette_server, "_bind_socket", starlette_server._bind_socket)
+    streamlit_patches.send_without_delay()
+
+    with starlette_server._bind_server_socket("127.0.0.1", "127.0.0.1", 0, 1)[0] as listening:
+        assert listening.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -4,11 +4,13 @@ import gc
 import hashlib
 import weakref
 from io import BytesIO
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
 
 import mbcore
+from mbcore.methods.posterior.learn import learn
 from mbcore.ui.shell import uploads
 from mbcore.ui.shell.settings import File
 from tests.browser.walker import files
@@ -172,17 +174,19 @@ def test_the_files_of_a_silent_tab_are_kept_within_limits(monkeypatch, limit, ke
     assert "was made with an uploaded table" in other.words
 
 
-def test_a_curve_is_not_scored_again_when_its_target_returns(monkeypatch):
-    scored = []
+def test_changes_of_target_learn_one_graph_and_score_each_curve_once(monkeypatch):
+    scored, learning = [], Mock(wraps=learn)
 
     def refuse(result, _):
         scored.append(result.target)
         raise mbcore.InputError("No curve.")
 
     monkeypatch.setattr("mbcore.ui.explore.analyst.skill_curve", refuse)
-    table = mbcore.load_network("asia").sample(2000, 0).to_frame()
-    visitor = Visitor().upload("asia.csv", table.to_csv(index=False).encode())
+    monkeypatch.setattr("mbcore.methods.posterior.method.learn", learning)
+    table = mbcore.load_network("lucas").sample(1000, 0).to_frame()
+    visitor = Visitor().upload("lucas.csv", table.to_csv(index=False).encode())
     for target in [*table, *table]:
         visitor.set("Target", target)
 
     assert sorted(scored) == sorted(table)
+    assert learning.call_count == 1

@@ -109,7 +109,8 @@ class Choice:
         return self._problem(self.target, self.common())
 
     def _problem(self, target: str | None, common: dict[str, Any]) -> Problem:
-        key = (self.data_key, target, repr(sorted(common.items())))
+        whole, key = ((self.data_key, t, repr(sorted(common.items()))) for t in (None, target))
+        self._problems.recall(whole)  # It serves every target, so it is the last to go.
         problem = self._problems.get(key) or Problem(self.dataset, target, **common)
         self._problems.put(key, problem, size=1)
         return problem

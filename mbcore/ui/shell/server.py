@@ -6,7 +6,12 @@ from importlib import import_module
 
 from mbcore.paths import site
 from mbcore.ui.shell import jobs
-from mbcore.ui.shell.patches.streamlit import before_any_page, forbid_address_lookups, run_command
+from mbcore.ui.shell.patches.streamlit import (
+    before_any_page,
+    forbid_address_lookups,
+    run_command,
+    send_without_delay,
+)
 
 
 def serve(
@@ -14,6 +19,7 @@ def serve(
 ) -> None:
     """Listen on `address`, answer only under `hosts`, and print `shown` as the network address."""
     forbid_address_lookups(shown)
+    send_without_delay()
     before_any_page(_prepare)
     flags = [f"--server.address={address}", "--browser.gatherUsageStats=false"]
     flags += [f"--server.allowedHosts={host}" for host in hosts]

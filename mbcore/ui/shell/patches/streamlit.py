@@ -1,8 +1,10 @@
 """What the app changes in Streamlit, and reads from it, beyond its public interface."""
 
+import socket
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit import net_util
@@ -22,6 +24,20 @@ def forbid_address_lookups(shown: str | None) -> None:
     """
     patch(net_util, "get_external_ip", lambda: None)
     patch(net_util, "get_internal_ip", lambda: shown)
+
+
+def send_without_delay() -> None:
+    """Stop the system from holding small messages back, which costs many answers 40 ms."""
+    from streamlit.web.server.starlette import starlette_server
+
+    bind = internal(starlette_server, "_bind_socket")
+
+    def bind_without_delay(*arguments: Any) -> socket.socket:
+        listening = bind(*arguments)
+        listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Connections inherit it.
+        return listening
+
+    patch(starlette_server, "_bind_socket", bind_without_delay)
 
 
 def before_any_page(prepare: Callable[[], object]) -> None:
