@@ -8,6 +8,7 @@ import mbcore
 from mbcore.evaluation import trust as module
 from mbcore.evaluation.cross_validation import cross_validate
 from mbcore.evaluation.effects import effects
+from mbcore.evaluation.stability import selection_frequencies
 from mbcore.evaluation.trust import SELECTED, assess
 
 
@@ -64,6 +65,17 @@ def test_an_effect_is_a_partial_r2():
 
     assert weak.given_rest == pytest.approx(1 - full / without, abs=0.005)
     assert weak.alone == pytest.approx(frame.y.corr(frame.weak) ** 2, abs=0.005)
+
+
+def test_the_factors_of_a_product_add_to_the_rest():
+    a, b, c, error = np.random.default_rng(0).standard_normal((4, 2000))
+    frame = pd.DataFrame({"a": a, "b": b, "c": c, "y": a * b + c / 2 + error / 2})
+    found = effects(mbcore.select(frame, "y"))
+    either = pd.DataFrame({"a": a > 0, "b": b > 0, "y": (a * b > 0) ^ (error > 1.5)})
+
+    assert [found[name].given_rest for name in "abc"] == pytest.approx([0.8, 0.8, 0.17], abs=0.05)
+    assert found["a"].alone < 0.01
+    assert effects(mbcore.select(either, "y"))["a"].given_rest > 0.5
 
 
 def test_a_mostly_missing_member_does_not_blank_the_other_effects():
@@ -217,3 +229,13 @@ def test_folds_can_be_given_for_every_row_though_some_lack_the_target():
     frame = linear().assign(y=lambda f: f.y.where(f.index % 7 > 0))
     trust = assess(mbcore.select(frame, "y", "dcmb"), subsamples=2, folds=np.arange(600) % 3)
     assert trust.folds == 3 and "better than a constant guess, and" in trust.verdict
+
+
+def test_subsamples_that_share_the_cores_give_the_same_frequencies(monkeypatch):
+    result = mbcore.select(linear(100), "y", "dcmb")
+    alone = list(selection_frequencies(result, 9))
+    monkeypatch.setattr("mbcore.evaluation.stability._SLOW", -1)
+    monkeypatch.setattr("mbcore.threads.thread_limit", lambda: 3)
+
+    assert list(selection_frequencies(result, 9)) == alone
+    assert min(alone[-1].values()) < 1
