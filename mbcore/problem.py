@@ -144,7 +144,7 @@ class Problem:
         from mbcore.methods.default import choose
 
         self.variable(target)
-        return choose(self.data, target)
+        return choose(self.data, target, self.ci)
 
     def options(self, method: registry.Method, values: Mapping[str, Any]) -> dict[str, Any]:
         """Check that a method can run here, and return its validated options."""
