@@ -1,4 +1,4 @@
-"""Time how long each page of the static course takes to open from disk, in a real Chromium.
+"""The time that each page of the static course takes to open from disk, in a real Chromium.
 
 Run from the checkout: `python -m benchmarks.course`. The time runs until the first frame after the
 page's script has drawn it, and the target is one second. The CPU figure is the page's main thread.

@@ -1,4 +1,4 @@
-"""Time the step player: writing a run for it, and drawing each step in a real Chromium.
+"""The time to write a run for the step player, and to draw each step in a real Chromium.
 
 Run from the checkout: `python -m benchmarks.player`. A step's time runs from the key press until
 the browser has laid the page out again, over up to 300 steps through decisions, nested runs and
