@@ -10,11 +10,11 @@ import numpy as np
 from mbcore import progress
 from mbcore.evaluation.cross_validation import all_features
 from mbcore.evaluation.shortlist import ranks, shortlist
-from mbcore.evaluation.stability import repeated
+from mbcore.evaluation.stability import on_parts, repeated
 from mbcore.evaluation.trust import MOST_SCORED_ROWS, check_assessable
 from mbcore.evaluation.verdict import SLIGHT, shortfall
-from mbcore.prediction.classifiers import holdouts
-from mbcore.prediction.folds import splits, subsamples
+from mbcore.prediction.classifiers import Holdout
+from mbcore.prediction.folds import Split, splits, subsamples
 from mbcore.prediction.scores import Estimate, Score, estimate, lead, skill, skill_name
 
 if TYPE_CHECKING:
@@ -79,18 +79,23 @@ def skill_curve(result: Result, also: int = 0) -> SkillCurve:
     if data.n_rows > MOST_SCORED_ROWS:
         data = data.take(next(subsamples(data, target, 1, MOST_SCORED_ROWS / data.n_rows, seed)))
     every = all_features(result)
-    points: dict[int, list[Score]] = {length: [] for length in lengths(result, also)}
-    everything = []
-    for holdout in holdouts(data, target, splits(data, target, seed=seed), seed):
-        again, known = repeated(result, holdout.training), dict[tuple[str, ...], Score]()
-        own = shortlist(again) if again else None
-        for length, folds in points.items():
+    scored = lengths(result, also)
+
+    def score(split: Split) -> list[Score]:
+        """Score each length, and then all the features."""
+        holdout = Holdout(data, target, *split, seed)
+        own = shortlist(again) if (again := repeated(result, holdout.training)) else None
+        lists = [*(tuple(own.first(n) if own else result.kept) for n in scored), tuple(every)]
+        known = {}
+        for names in dict.fromkeys(lists):
             progress.tick()
-            names = tuple(own.first(length) if own else result.kept)
-            if names not in known:
-                known[names] = skill(holdout, holdout.forecast(names, MODEL))
-            folds.append(known[names])
-        everything.append(skill(holdout, holdout.forecast(every, MODEL)))
+            known[names] = skill(holdout, holdout.forecast(names, MODEL))
+        return [known[names] for names in lists]
+
+    parts = splits(data, target, seed=seed)
+    by_fold = on_parts(result, score, parts, len(parts), "Cross-validating")
+    *by_length, everything = map(list, zip(*by_fold, strict=True))
+    points = dict(zip(scored, by_length, strict=True))
     return SkillCurve(
         skill_name(data, target),
         {length: estimate(folds) for length, folds in points.items()},

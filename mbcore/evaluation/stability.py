@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
-from functools import partial
+import warnings
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
 
 from mbcore import progress, threads
 from mbcore.clock import Stopwatch
@@ -18,11 +20,14 @@ if TYPE_CHECKING:
     from mbcore.data.dataset import Dataset
     from mbcore.result import Result
 
+A = TypeVar("A")
+T = TypeVar("T")
+
 SHARE = 2 / 3
 """Of the rows, in each subsample. They are drawn without replacement: repeats would look like
 dependence to a test."""
-_SLOW = 0.2
-"""Seconds for one selection."""
+_SLOW = 0.15
+"""Seconds for one part."""
 _CELLS_AT_ONCE = 10_000_000
 
 
@@ -49,24 +54,36 @@ def selection_frequencies(
     """
     data, counts = result.data, Counter[str]()
     parts = folds.subsamples(data, result.target, subsamples, SHARE, result.settings["seed"])
-    selections = _repeats(result, map(data.take, parts))
-    for done in progress.steps(range(1, subsamples + 1), "Selecting on subsamples"):
-        if again := next(selections):
-            counts.update(_with_copies(again, features(again, length)))
+
+    def chosen(rows: np.ndarray) -> list[str]:
+        again = repeated(result, data.take(rows))
+        return _with_copies(again, features(again, length)) if again else []
+
+    lists = on_parts(result, chosen, parts, subsamples, "Selecting on subsamples")
+    for done, names in enumerate(lists, 1):
+        counts.update(names)
         yield {name: count / done for name, count in counts.most_common()}
 
 
-def _repeats(result: Result, parts: Iterator[Dataset]) -> Iterator[Result | None]:
-    """Select again on each part of the rows. Once that proves slow, the cores take one each."""
-    data, again = result.data, partial(repeated, result)
-    room = _CELLS_AT_ONCE // (data.n_rows * len(data.names))
-    at_once = min(threads.available(), room) if result.problem.ci.threaded else 1
-    for part in parts:
-        with Stopwatch() as own:
-            found = again(part)
-        yield found
-        while own.seconds > _SLOW and at_once > 1 and (some := [*islice(parts, at_once)]):
-            yield from threads.together(again, some)
+def on_parts(
+    result: Result, task: Callable[[A], T], parts: Iterable[A], count: int, label: str
+) -> Iterator[T]:
+    """Do a task on each of `count` parts of a result's rows, reporting progress.
+
+    Once it proves slow, the cores take a part each, as far as memory allows.
+    """
+    room = _CELLS_AT_ONCE // (result.data.n_rows * len(result.data.names))
+    most = min(threads.available(), max(room, 1)) if result.problem.ci.threaded else 1
+    waiting, ready, at_once = iter(parts), deque[T](), 1
+    for _ in progress.steps(range(count), label):
+        if at_once == 1:
+            with Stopwatch() as own:
+                ready.append(task(next(waiting)))
+            at_once = most if own.seconds > _SLOW else 1
+        elif not ready:
+            with warnings.catch_warnings():  # Threads that set filters restore them out of turn.
+                ready.extend(threads.together(task, [*islice(waiting, at_once)]))
+        yield ready.popleft()
 
 
 def repeated(result: Result, part: Dataset) -> Result | None:

@@ -17,12 +17,12 @@ from mbcore.errors import InputError
 from mbcore.evaluation import shortlist
 from mbcore.evaluation.cross_validation import BASELINES, all_features, check_classifiers, prepared
 from mbcore.evaluation.effects import Effect, effects
-from mbcore.evaluation.stability import repeated, selection_frequencies
+from mbcore.evaluation.stability import on_parts, repeated, selection_frequencies
 from mbcore.evaluation.verdict import prediction_verdict
 from mbcore.options import Option
 from mbcore.prediction import folds as folding
-from mbcore.prediction.classifiers import holdouts, title
-from mbcore.prediction.folds import Folds, splits
+from mbcore.prediction.classifiers import Holdout, title
+from mbcore.prediction.folds import Folds, Split, splits
 from mbcore.prediction.scores import Score, estimate, scores, skill_name
 from mbcore.words import listed
 
@@ -179,9 +179,8 @@ def _cross_validate(
         (rows,) = folding.subsamples(data, target, 1, MOST_SCORED_ROWS / data.n_rows, seed ^ 1)
         sample = np.isin(np.arange(data.n_rows), rows)
 
-    runs: _Runs = defaultdict(list)
-    parts = splits(data, target, _of_rows_in_use(result, folds), seed)
-    for holdout in holdouts(data, target, parts, seed):
+    def score(split: Split) -> _Runs:
+        holdout, runs = Holdout(data, target, *split, seed), defaultdict(list)
         again, judge = repeated(result, holdout.training), holdout.among(sample)
         selected = shortlist.features(again, length) if again else result.kept
         for run, names in ((SELECTED, selected), (BASELINES["all"], every), (guess, [])):
@@ -190,7 +189,14 @@ def _cross_validate(
                 progress.tick()
                 found = scores(judge, judge.forecast(names, model))
                 runs[run, "" if same else title(model, judge.numeric)].append((len(names), found))
-    return runs
+        return runs
+
+    every_fold: _Runs = defaultdict(list)
+    parts = splits(data, target, _of_rows_in_use(result, folds), seed)
+    for runs in on_parts(result, score, parts, len(parts), "Cross-validating"):
+        for key, found in runs.items():
+            every_fold[key] += found
+    return every_fold
 
 
 def _of_rows_in_use(result: Result, folds: Folds) -> Folds:

@@ -8,7 +8,6 @@ import mbcore
 from mbcore.evaluation import trust as module
 from mbcore.evaluation.cross_validation import cross_validate
 from mbcore.evaluation.effects import effects
-from mbcore.evaluation.stability import selection_frequencies
 from mbcore.evaluation.trust import SELECTED, assess
 
 
@@ -231,11 +230,11 @@ def test_folds_can_be_given_for_every_row_though_some_lack_the_target():
     assert trust.folds == 3 and "better than a constant guess, and" in trust.verdict
 
 
-def test_subsamples_that_share_the_cores_give_the_same_frequencies(monkeypatch):
+def test_parts_that_share_the_cores_give_the_same_figures(monkeypatch):
     result = mbcore.select(linear(100), "y", "dcmb")
-    alone = list(selection_frequencies(result, 9))
+    alone = assess(result, subsamples=9)
     monkeypatch.setattr("mbcore.evaluation.stability._SLOW", -1)
     monkeypatch.setattr("mbcore.threads.thread_limit", lambda: 3)
 
-    assert list(selection_frequencies(result, 9)) == alone
-    assert min(alone[-1].values()) < 1
+    assert str(assess(result, subsamples=9)) == str(alone)
+    assert alone.features["frequency"].min() < 1
