@@ -13,6 +13,8 @@ from mbcore.evaluation.calibration import bands, calibration
 from mbcore.independence.counting import pack_columns
 from mbcore.methods.posterior import method
 from mbcore.methods.posterior.interactions import hidden_parents
+from mbcore.methods.posterior.scores import Scorer
+from mbcore.methods.posterior.tables import N_MODELS
 from mbcore.networks.truth import mean_score
 from mbcore.view.charts.probabilities import automatic_cut
 from mbcore.view.opinion import opinion
@@ -222,3 +224,19 @@ def test_a_long_table_still_shows_a_link_that_only_all_its_rows_can(monkeypatch)
     table = pd.DataFrame(rng.integers(2, size=(30_000, 20))).add_prefix("x")
     table["y"] = rng.random(30_000) < 0.2 + 0.4 * table.x0 + 0.04 * table.x17
     assert mbcore.select(table, "y", "posterior").selected == ["x0", "x17"]
+
+
+@pytest.mark.parametrize("n_rows", [30, 600], ids=["fewer rows than cells", "more"])
+def test_families_score_the_same_counted_by_rows_as_by_bits(n_rows):
+    levels = np.array([2, 3, 4, 3])
+    codes = np.random.default_rng(0).integers(levels, size=(n_rows, 4)).T.astype(np.int16, "C")
+    codes[1, codes[0] == 0] = 0
+    codes[3, ::7] = -1
+    packed = pack_columns(codes, levels, codes.min(axis=1) >= 0)
+    unpacked = packed._replace(first=0 * packed.first)
+    families = np.array([2, 3]), np.array([[0, 1, 3], [2, 0, 1]]), np.ones(N_MODELS, bool)
+
+    by_bits, by_rows = (Scorer(columns).by_model(*families) for columns in (packed, unpacked))
+
+    assert np.isfinite(by_bits).all()
+    assert by_rows == pytest.approx(by_bits)

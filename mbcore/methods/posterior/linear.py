@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from mbcore import progress
+from mbcore.blas import one_thread
 from mbcore.independence.regression.factoring import cholesky
 from mbcore.kernels import kernel
 from mbcore.methods.posterior.threads import in_slices
@@ -29,6 +30,7 @@ class Regressions:
         self.first = self.curved.cumsum() - self.curved
         self.correlation = self._correlations(variables)
 
+    @one_thread()
     def _correlations(self, variables: Variables) -> np.ndarray:
         size = self.curved.sum()
         products, sums = np.zeros((size, size)), np.zeros(size)
