@@ -52,6 +52,7 @@ def before_any_page(prepare: Callable[[], object]) -> None:
 
     def started(server: object) -> None:
         thread.start()
+        patch(ScriptCache, "get_bytecode", load_when_ready)
         announce(server)
 
     def load_when_ready(cache: ScriptCache, path: str) -> object:
@@ -59,7 +60,6 @@ def before_any_page(prepare: Callable[[], object]) -> None:
         return load(cache, path)
 
     patch(bootstrap, "_on_server_start", started)
-    patch(ScriptCache, "get_bytecode", load_when_ready)
 
 
 def run_command(words: Sequence[str], name: str) -> None:
