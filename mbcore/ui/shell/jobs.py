@@ -13,6 +13,8 @@ from mbcore import progress
 
 HEAVY = 1.0
 """Seconds after which a job gives way to other visitors, or to its own once they move on."""
+_A_PAGE = 0.04
+"""Seconds that a page usually takes. A longer job pauses for those of other visitors."""
 FORGOTTEN = 20.0
 """Seconds without a look from its page after which a job ends itself."""
 
@@ -97,4 +99,6 @@ class Job:
             wanted = visitor != self._owner and now - when < 0.5
             if self.age > HEAVY and (wanted or now - self._looked > HEAVY):
                 time.sleep(min(4 * worked, 0.2))
+            elif wanted and self.age > 2 * _A_PAGE:
+                time.sleep(max(0, when + _A_PAGE - now))
             self._resumed = time.monotonic()
