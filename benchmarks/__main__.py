@@ -5,7 +5,9 @@ import inspect
 import os
 import platform
 import re
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.timing import ROOT, Row
@@ -64,7 +66,9 @@ def main() -> None:
     for name in args.sections or SECTIONS:
         module = import_module(f"benchmarks.{name}")
         method = " ".join(str(inspect.getdoc(module)).split("\n\n")[0].split())
-        text = f"{method}\n\n{markdown(module.measure())}"
+        # Memory that an earlier section has freed would hide what a later one needs.
+        with ProcessPoolExecutor(1, get_context("spawn")) as apart:
+            text = f"{method}\n\n{markdown(apart.submit(module.measure).result())}"
         print(f"\n## {name}\n\n{text}", flush=True)
         if not args.dry_run:
             rewrite(name, text)
