@@ -35,7 +35,7 @@ def rank(variables: Collection[int], value_of: Callable[[int], float]) -> list[i
     ordered = [*map(value_of, ranked)]
     if any(map(_tied, ordered, ordered[1:])):
         start = 0
-        for end, value in enumerate([*ordered, math.inf]):
+        for end, value in enumerate([*ordered, math.nan]):  # Nothing ties with NaN.
             if not _tied(value, ordered[start]):
                 ranked[start:end], start = sorted(ranked[start:end]), end
     return ranked

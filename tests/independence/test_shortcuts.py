@@ -13,6 +13,7 @@ from mbcore import progress, threads
 from mbcore.api import as_dataset
 from mbcore.independence import g2
 from mbcore.independence.outcomes import Outcome, Query
+from mbcore.independence.search import rank
 from mbcore.problem import Problem
 from tests.references import naive
 
@@ -57,6 +58,20 @@ def test_a_batch_equals_single_tests(n_rows, levels, gaps):
         if first is None:
             assert search.log_p(x) == max(test.log_p for test, _ in decided)
     assert 0 < len(search.separated()) < len(candidates)
+
+
+def test_ties_go_by_variable_wherever_they_stand():
+    values = {
+        7: math.inf,
+        6: math.inf,
+        5: -3.0,
+        4: -3 + 1e-12,
+        3: -3 + 1e-6,
+        2: -8.0,
+        1: 0.0,
+        0: 0.0,
+    }
+    assert rank(values, values.get) == [2, 4, 5, 3, 0, 1, 6, 7]
 
 
 @pytest.mark.parametrize("pool", [(), (3,), (5, 3, 4)])
